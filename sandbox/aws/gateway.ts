@@ -1,0 +1,32 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { serveEks } from '../eks/server';
+import type { Eks } from '../eks/state';
+import { sendJson } from '../http';
+import { parseScope } from './credentials';
+import type { Identities } from './identities';
+import type { Moto } from './moto';
+import { sendStsError, serveSts } from './sts';
+
+export interface Services {
+  readonly eks: Eks;
+  readonly identities: Identities;
+  readonly moto: Moto;
+}
+
+/** Finds who is calling and which service they signed for, and hands the request on. */
+export async function serveAws(services: Services, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const url = new URL(request.url ?? '/', 'http://127.0.0.1');
+  const scope = parseScope(request.headers.authorization ?? url.searchParams.get('X-Amz-Credential') ?? '');
+  const caller = scope && services.identities.find(scope.accessKeyId, scope.region);
+  if (!scope || !caller) {
+    const message = 'The request is not signed with credentials of this sandbox.';
+    if (scope?.service !== 'eks') return sendStsError(response, 403, 'InvalidClientTokenId', message);
+    return sendJson(response, 403, { message }, { 'x-amzn-errortype': 'UnrecognizedClientException' });
+  }
+  // A profile's role comes to exist in an account and partition when it first calls there.
+  if (!caller.assumed) await services.identities.makeUp(caller.principal.arn);
+
+  if (scope.service === 'eks') return serveEks({ eks: services.eks, caller, region: scope.region }, request, response);
+  if (scope.service === 'sts') return serveSts(services.identities, services.moto, caller, request, response);
+  return services.moto.forward(caller.principal.accountId, request, response);
+}

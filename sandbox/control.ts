@@ -1,0 +1,76 @@
+import type { Identities } from './aws/identities';
+import { findLeftovers } from './aws/leftovers';
+import type { Moto } from './aws/moto';
+import { describeAddon } from './eks/addons';
+import { contextName } from './eks/kubeconfig';
+import type { Eks } from './eks/state';
+import type { Call, ClusterSummary, Leftover, NamedResources, ProfileOptions, ServerAccess } from './types';
+
+/** The daemon's half of the methods of `Sandbox`. Arguments and results travel as JSON. */
+export class Control {
+  constructor(
+    private readonly eks: Eks,
+    private readonly identities: Identities,
+    private readonly moto: Moto,
+  ) {}
+
+  summary(): { accountId: string; clusters: ClusterSummary[] } {
+    const clusters = this.eks.clusters.map((cluster) => ({
+      name: cluster.name,
+      region: cluster.region,
+      status: cluster.description.status,
+      version: cluster.description.version,
+      serverVersion: cluster.controlPlane.serverVersion,
+      endpoint: cluster.description.endpoint,
+      context: contextName(this.eks, cluster),
+      addons: [...cluster.addons.values()]
+        .map((addon) => describeAddon(cluster, addon))
+        .map(({ addonName, addonVersion, status }) => ({ name: addonName, version: addonVersion, status })),
+      nodeGroups: [...cluster.nodeGroups.values()].map(({ description: group }) => ({
+        name: group.nodegroupName,
+        version: group.version,
+        status: group.status,
+        desiredSize: group.scalingConfig.desiredSize,
+      })),
+    }));
+    return { accountId: this.identities.accountId, clusters };
+  }
+
+  serverAccess({ clusterName, region }: { clusterName: string; region?: string }): ServerAccess {
+    const [cluster, namesake] = this.eks.clusters.filter(
+      (candidate) => candidate.name === clusterName && (region ?? candidate.region) === candidate.region,
+    );
+    if (!cluster) throw new Error(`The sandbox has no cluster "${clusterName}"${region ? ` in ${region}` : ''}.`);
+    if (namesake) throw new Error(`The sandbox has several clusters named "${clusterName}". Give the region.`);
+    return cluster.controlPlane.access;
+  }
+
+  addProfile(name: string, options: ProfileOptions): Promise<void> {
+    return this.identities.addProfile(name, options);
+  }
+
+  async provide({ profiles = [], roleArns = [], buckets = [], accountId }: NamedResources): Promise<void> {
+    // Once something is deployed the account stays, so that a wrong `aws.accountId` fails as it would on AWS.
+    if (accountId && this.eks.clusters.length === 0) this.identities.accountId = accountId;
+    for (const arn of roleArns) await this.identities.makeUp(arn);
+    for (const name of profiles) if (!this.identities.hasProfile(name)) await this.identities.addProfile(name, {});
+    for (const { name, region } of buckets) await this.moto.account(this.identities.accountId, region).addBucket(name);
+  }
+
+  allowRetiredVersions(): void {
+    this.eks.offersRetiredVersions = true;
+  }
+
+  calls(): Call[] {
+    return this.eks.calls;
+  }
+
+  async leftovers(region: string): Promise<Leftover[]> {
+    const { accountId } = this.identities;
+    const found = await findLeftovers(this.moto.account(accountId, region));
+    return [
+      ...this.eks.clustersIn(accountId, region).map(({ name }) => ({ kind: 'cluster', id: name })),
+      ...found.filter(({ id }) => !this.identities.isMadeUp(id)),
+    ];
+  }
+}

@@ -1,0 +1,152 @@
+import { randomUUID } from 'node:crypto';
+import type * as sdk from '@aws-sdk/client-eks';
+import { parsePrincipal, partitionOf, type Principal, sessionArn } from '../aws/arns';
+import { accessPolicyArn, checkAssociation, checkKubernetesIdentity, checkPrincipal } from './access-rules';
+import { check, found } from './errors';
+import { type Context, operation, page, usableCluster } from './operation';
+import { type AccessEntry, type Cluster, eksArn } from './state';
+import { checkTags } from './tags';
+
+const ENTRIES = '/clusters/{clusterName}/access-entries';
+const ENTRY = `${ENTRIES}/{principalArn}`;
+const POLICIES = `${ENTRY}/access-policies`;
+
+export const accessOperations = [
+  operation('CreateAccessEntry', `POST ${ENTRIES}`, createEntry),
+  operation('ListAccessEntries', `GET ${ENTRIES}`, (context, input: sdk.ListAccessEntriesRequest) => {
+    const { associatedPolicyArn: policy } = input;
+    const entries = [...clusterWithEntries(context, input.clusterName).accessEntries];
+    const arns = entries.filter(([, { policies }]) => !policy || policies.has(policy)).map(([arn]) => arn);
+    return page('accessEntries', arns, input);
+  }),
+  operation('DescribeAccessEntry', `GET ${ENTRY}`, (context, input: sdk.DescribeAccessEntryRequest) => ({
+    accessEntry: findEntry(context, input).description,
+  })),
+  operation('UpdateAccessEntry', `POST ${ENTRY}`, updateEntry),
+  operation('DeleteAccessEntry', `DELETE ${ENTRY}`, (context, input: sdk.DeleteAccessEntryRequest) => {
+    const { principalArn } = findEntry(context, input).description;
+    clusterWithEntries(context, input.clusterName).accessEntries.delete(principalArn);
+    return {};
+  }),
+  operation('AssociateAccessPolicy', `POST ${POLICIES}`, associatePolicy),
+  operation(
+    'ListAssociatedAccessPolicies',
+    `GET ${POLICIES}`,
+    (context, input: sdk.ListAssociatedAccessPoliciesRequest) => ({
+      clusterName: input.clusterName,
+      principalArn: input.principalArn,
+      ...page('associatedAccessPolicies', findEntry(context, input).policies.values(), input),
+    }),
+  ),
+  operation(
+    'DisassociateAccessPolicy',
+    `DELETE ${POLICIES}/{policyArn}`,
+    (context, input: sdk.DisassociateAccessPolicyRequest) => {
+      const removed = findEntry(context, input).policies.delete(input.policyArn ?? '');
+      check(removed, `The policy ${input.policyArn} is not associated.`, 'ResourceNotFoundException');
+      return {};
+    },
+  ),
+];
+
+/** The entry that `bootstrapClusterCreatorAdminPermissions` asks for. */
+export function admitCreator(cluster: Cluster): void {
+  const { principal } = cluster.creator;
+  const entry = newEntry(cluster, principal, 'STANDARD', {});
+  associate(entry, accessPolicyArn(principal.partition, 'AmazonEKSClusterAdminPolicy'), { type: 'cluster' });
+  cluster.accessEntries.set(principal.arn, entry);
+}
+
+export function admitNodeRole(cluster: Cluster, arn: string): void {
+  const role = parsePrincipal(arn);
+  if (!role || cluster.accessEntries.has(arn)) return;
+  cluster.accessEntries.set(arn, { ...newEntry(cluster, role, 'EC2_LINUX', {}), forNodeGroups: true });
+}
+
+export function releaseNodeRole(cluster: Cluster, arn: string): void {
+  const inUse = [...cluster.nodeGroups.values()].some(({ description }) => description.nodeRole === arn);
+  if (!inUse && cluster.accessEntries.get(arn)?.forNodeGroups) cluster.accessEntries.delete(arn);
+}
+
+function clusterWithEntries(context: Context, name?: string): Cluster {
+  const cluster = usableCluster(context, name);
+  check(
+    cluster.description.accessConfig.authenticationMode !== 'CONFIG_MAP',
+    "The cluster's authentication mode must be API or API_AND_CONFIG_MAP for this operation.",
+    'InvalidRequestException',
+  );
+  return cluster;
+}
+
+function findEntry(context: Context, { clusterName, principalArn = '' }: sdk.DescribeAccessEntryRequest): AccessEntry {
+  const entry = clusterWithEntries(context, clusterName).accessEntries.get(principalArn);
+  return found(entry, `access entry found for ${principalArn}`);
+}
+
+async function createEntry(context: Context, input: sdk.CreateAccessEntryRequest): Promise<object> {
+  const cluster = clusterWithEntries(context, input.clusterName);
+  const { principalArn = '', type = 'STANDARD' } = input;
+  const principal = checkPrincipal(principalArn, type, cluster.accountId);
+  checkKubernetesIdentity(type, input);
+  check(
+    await context.eks.moto.principalId(principalArn),
+    `IAM has no principal with the ARN ${principalArn}. A role's ARN must include its path.`,
+  );
+  check(
+    !cluster.accessEntries.has(principalArn),
+    'The specified access entry resource is already in use on this cluster.',
+    'ResourceInUseException',
+  );
+  const entry = newEntry(cluster, principal, type, input);
+  cluster.accessEntries.set(principalArn, entry);
+  return { accessEntry: entry.description };
+}
+
+function updateEntry(context: Context, input: sdk.UpdateAccessEntryRequest): object {
+  const { description } = findEntry(context, input);
+  checkKubernetesIdentity(description.type, input);
+  if (description.type === 'STANDARD') description.kubernetesGroups = input.kubernetesGroups ?? [];
+  description.username = input.username || description.username;
+  description.modifiedAt = new Date();
+  return { accessEntry: description };
+}
+
+function associatePolicy(context: Context, input: sdk.AssociateAccessPolicyRequest): object {
+  const { clusterName, principalArn, policyArn = '', accessScope = {} } = input;
+  const entry = findEntry(context, input);
+  checkAssociation(partitionOf(context.region), policyArn, accessScope);
+  check(entry.description.type === 'STANDARD', `An entry of type ${entry.description.type} cannot have a policy.`);
+  associate(entry, policyArn, accessScope);
+  return { clusterName, principalArn, associatedAccessPolicy: entry.policies.get(policyArn) };
+}
+
+function associate(entry: AccessEntry, policyArn: string, { type, namespaces = [] }: sdk.AccessScope): void {
+  const now = new Date();
+  entry.policies.set(policyArn, { policyArn, accessScope: { type, namespaces }, associatedAt: now, modifiedAt: now });
+}
+
+function newEntry(
+  cluster: Cluster,
+  principal: Principal,
+  type: string,
+  settings: Pick<sdk.CreateAccessEntryRequest, 'username' | 'kubernetesGroups' | 'tags'>,
+): AccessEntry {
+  const isNode = type !== 'STANDARD';
+  const resource = ['access-entry', cluster.name, principal.type, principal.accountId, principal.name, randomUUID()];
+  return {
+    policies: new Map(),
+    description: {
+      type,
+      clusterName: cluster.name,
+      principalArn: principal.arn,
+      accessEntryArn: eksArn(cluster, resource.join('/')),
+      username: isNode
+        ? 'system:node:{{EC2PrivateDNSName}}'
+        : settings.username || sessionArn(principal, '{{SessionName}}'),
+      kubernetesGroups: isNode ? ['system:nodes'] : (settings.kubernetesGroups ?? []),
+      createdAt: new Date(),
+      modifiedAt: new Date(),
+      tags: checkTags(settings.tags),
+    },
+  };
+}

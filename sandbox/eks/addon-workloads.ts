@@ -1,0 +1,91 @@
+import { CORE_ADDONS, type CoreAddon } from '../../lib/versions/addons';
+import type { Taint } from '../kubernetes/objects';
+import { chooseAddonVersion, type Configuration } from './addon-rules';
+import type { Cluster } from './state';
+
+const WORKLOADS = {
+  'vpc-cni': { kind: 'DaemonSet', name: 'aws-node', app: 'aws-node' },
+  'kube-proxy': { kind: 'DaemonSet', name: 'kube-proxy', app: 'kube-proxy' },
+  coredns: { kind: 'Deployment', name: 'coredns', app: 'kube-dns' },
+} as const satisfies Record<CoreAddon, object>;
+
+const COREDNS_TOLERATIONS: NonNullable<Configuration['tolerations']> = [
+  { key: 'CriticalAddonsOnly', operator: 'Exists' },
+  { key: 'node-role.kubernetes.io/control-plane', effect: 'NoSchedule' },
+];
+
+export interface Install {
+  readonly addon: CoreAddon;
+  readonly version: string;
+  readonly configuration: Configuration;
+}
+
+function pathOf(addon: CoreAddon): string {
+  const { kind, name } = WORKLOADS[addon];
+  return `/apis/apps/v1/namespaces/kube-system/${kind.toLowerCase()}s/${name}`;
+}
+
+/** Applies an add-on's workload on the server side, as EKS does. Resolves to the conflict, if one stops it. */
+export async function applyWorkload(
+  cluster: Cluster,
+  install: Install,
+  force: boolean,
+  manager = 'eks',
+): Promise<string | undefined> {
+  const path = `${pathOf(install.addon)}?fieldManager=${manager}&force=${force}`;
+  const { client } = cluster.controlPlane;
+  const { status, body } = await client.request('PATCH', path, workload(install), 'application/apply-patch+yaml');
+  if (status < 300) return undefined;
+  if (status === 409) return String(body.message);
+  throw new Error(body.message);
+}
+
+export async function removeWorkload(cluster: Cluster, addon: CoreAddon): Promise<void> {
+  await cluster.controlPlane.client.send('DELETE', pathOf(addon), undefined, [404]);
+}
+
+export async function installSelfManagedAddons(cluster: Cluster): Promise<void> {
+  for (const addon of CORE_ADDONS) {
+    const version = chooseAddonVersion(addon, undefined, cluster.description.version);
+    await applyWorkload(cluster, { addon, version, configuration: {} }, true, 'self-managed');
+  }
+}
+
+export async function hasCni(cluster: Cluster): Promise<boolean> {
+  return (await cluster.controlPlane.client.request('GET', pathOf('vpc-cni'))).status === 200;
+}
+
+export function corednsTolerates(configuration: Configuration, taints: readonly Taint[]): boolean {
+  const tolerations = configuration.tolerations ?? COREDNS_TOLERATIONS;
+  const isTolerated = (taint: Taint): boolean =>
+    tolerations.some(
+      ({ key, operator, value = '', effect }) =>
+        (!key || key === taint.key) &&
+        (!effect || effect === taint.effect) &&
+        (operator === 'Exists' || value === (taint.value ?? '')),
+    );
+  return taints.every((taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint));
+}
+
+function workload({ addon, version, configuration }: Install): object {
+  const { kind, name, app } = WORKLOADS[addon];
+  const labels = { 'k8s-app': app };
+  const isDns = addon === 'coredns';
+  const env = Object.entries(configuration.env ?? {}).map(([key, value]) => ({ name: key, value }));
+  return {
+    apiVersion: 'apps/v1',
+    kind,
+    metadata: { name, namespace: 'kube-system', labels },
+    spec: {
+      ...(isDns && { replicas: configuration.replicaCount ?? 2 }),
+      selector: { matchLabels: labels },
+      template: {
+        metadata: { labels },
+        spec: {
+          tolerations: configuration.tolerations ?? (isDns ? COREDNS_TOLERATIONS : [{ operator: 'Exists' }]),
+          containers: [{ name, image: `sandbox.test/${addon}:${version}`, ...(env.length > 0 && { env }) }],
+        },
+      },
+    },
+  };
+}

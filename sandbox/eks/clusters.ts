@@ -1,0 +1,169 @@
+import { randomBytes } from 'node:crypto';
+import type * as sdk from '@aws-sdk/client-eks';
+import { NEWEST_VERSION } from '../../lib/versions/releases';
+import { type Account, unlessRefused } from '../aws/account';
+import { parsePrincipal } from '../aws/arns';
+import { ControlPlane } from '../kubernetes/control-plane';
+import { admitCreator } from './access';
+import { installSelfManagedAddons } from './addon-workloads';
+import { checkClusterSubnets, checkEndpointAccess, chooseServiceCidr, zoneIdsOf } from './cluster-rules';
+import { check } from './errors';
+import { awaitJob, requireIdle, startJob } from './jobs';
+import { writeKubeconfig } from './kubeconfig';
+import { ensureLogGroup, mergeLogging } from './logging';
+import { checkSecurityGroups, findSubnets, vpcCidrs } from './network';
+import { type Context, findCluster, operation, page, visibleClusters } from './operation';
+import { type Cluster, type Eks, eksArn } from './state';
+import { checkTags } from './tags';
+import { checkClusterVersion } from './versions';
+
+export const clusterOperations = [
+  operation('CreateCluster', 'POST /clusters', createCluster),
+  operation('ListClusters', 'GET /clusters', (context, input: sdk.ListClustersRequest) =>
+    page(
+      'clusters',
+      visibleClusters(context).map(({ name }) => name),
+      input,
+    ),
+  ),
+  operation('DescribeCluster', 'GET /clusters/{name}', async (context, { name }: sdk.DescribeClusterRequest) => {
+    await awaitJob(findCluster(context, name));
+    return { cluster: findCluster(context, name).description };
+  }),
+  operation('DeleteCluster', 'DELETE /clusters/{name}', deleteCluster),
+];
+
+/** A role that EKS or its nodes will run as. */
+export async function checkRole({ eks, caller }: Context, arn = ''): Promise<void> {
+  const role = parsePrincipal(arn);
+  check(role?.type === 'role' && (await eks.moto.principalId(arn)), `The role "${arn}" was not found.`);
+  check(role.accountId === caller.principal.accountId, `The role ${arn} belongs to another account.`);
+}
+
+export async function checkEncryption(account: Account, configs: sdk.EncryptionConfig[] = []): Promise<void> {
+  for (const { provider } of configs) {
+    const key = await account.call<{ KeyMetadata: { KeyState: string } }>('kms', 'DescribeKey', {
+      KeyId: provider?.keyArn ?? '',
+    });
+    check(key?.KeyMetadata.KeyState === 'Enabled', `The KMS key ${provider?.keyArn} was not found or is not enabled.`);
+  }
+}
+
+async function createCluster(context: Context, input: sdk.CreateClusterRequest): Promise<object> {
+  const { eks, caller, region } = context;
+  const { name = '', version = NEWEST_VERSION, resourcesVpcConfig: wanted = {} } = input;
+  const place = { accountId: caller.principal.accountId, region };
+  const account = eks.accountOf(place);
+  check(/^[0-9A-Za-z][\w-]{0,99}$/.test(name), `"${name}" is not a valid cluster name.`);
+  check(input.kubernetesNetworkConfig?.ipFamily !== 'ipv6', 'The sandbox does not imitate IPv6 clusters.');
+  check(!input.computeConfig?.enabled, 'The sandbox does not imitate Auto Mode.');
+  checkClusterVersion(eks, version, input.upgradePolicy?.supportType);
+  await checkRole(context, input.roleArn);
+  await checkEncryption(account, input.encryptionConfig);
+  const subnets = await findSubnets(account, wanted.subnetIds);
+  checkClusterSubnets(subnets);
+  const vpcId = subnets[0]?.VpcId ?? '';
+  await checkSecurityGroups(account, vpcId, wanted.securityGroupIds);
+  const serviceCidr = chooseServiceCidr(input.kubernetesNetworkConfig?.serviceIpv4Cidr, await vpcCidrs(account, vpcId));
+  const resourcesVpcConfig = {
+    vpcId,
+    subnetIds: wanted.subnetIds,
+    securityGroupIds: wanted.securityGroupIds ?? [],
+    endpointPublicAccess: wanted.endpointPublicAccess ?? true,
+    endpointPrivateAccess: wanted.endpointPrivateAccess ?? false,
+    publicAccessCidrs: wanted.publicAccessCidrs?.length ? wanted.publicAccessCidrs : ['0.0.0.0/0'],
+  };
+  checkEndpointAccess(resourcesVpcConfig);
+  const authenticationMode = input.accessConfig?.authenticationMode ?? 'CONFIG_MAP';
+  const taken = visibleClusters(context).some((cluster) => cluster.name === name);
+  check(!taken, `Cluster already exists with name: ${name}`, 'ResourceInUseException');
+
+  const id = randomBytes(6).toString('hex');
+  const issuer = `https://oidc.eks.${region}.sandbox.invalid/id/${id}`;
+  const cluster: Cluster = {
+    ...place,
+    id,
+    name,
+    creator: caller,
+    zoneIds: zoneIdsOf(subnets),
+    controlPlane: new ControlPlane(eks.layout, { id, version, serviceCidr, issuer, webhookBase: eks.webhookBase }),
+    nodeGroups: new Map(),
+    addons: new Map(),
+    accessEntries: new Map(),
+    updates: new Map(),
+    description: {
+      name,
+      version,
+      resourcesVpcConfig,
+      arn: eksArn(place, `cluster/${name}`),
+      status: 'CREATING',
+      createdAt: new Date(),
+      platformVersion: 'eks.1',
+      roleArn: input.roleArn,
+      identity: { oidc: { issuer } },
+      kubernetesNetworkConfig: {
+        ipFamily: 'ipv4',
+        serviceIpv4Cidr: serviceCidr,
+        elasticLoadBalancing: { enabled: false },
+      },
+      logging: mergeLogging(undefined, input.logging),
+      accessConfig: { authenticationMode },
+      upgradePolicy: { supportType: input.upgradePolicy?.supportType ?? 'EXTENDED' },
+      encryptionConfig: input.encryptionConfig,
+      zonalShiftConfig: input.zonalShiftConfig,
+      computeConfig: input.computeConfig,
+      storageConfig: input.storageConfig,
+      controlPlaneScalingConfig: input.controlPlaneScalingConfig,
+      deletionProtection: input.deletionProtection ?? false,
+      health: { issues: [] },
+      tags: checkTags(input.tags),
+    },
+  };
+  if (input.accessConfig?.bootstrapClusterCreatorAdminPermissions ?? true) admitCreator(cluster);
+  eks.clusters.push(cluster);
+  startJob(cluster, () => provision(eks, cluster, input.bootstrapSelfManagedAddons ?? true), fail(cluster));
+  return { cluster: cluster.description };
+}
+
+async function provision(eks: Eks, cluster: Cluster, selfManagedAddons: boolean): Promise<void> {
+  const { description, controlPlane } = cluster;
+  const { GroupId } = await eks.accountOf(cluster).ec2.createSecurityGroup({
+    GroupName: `eks-cluster-sg-${cluster.name}-${cluster.id}`,
+    Description: 'Created by EKS for the control plane and managed nodes',
+    VpcId: description.resourcesVpcConfig.vpcId,
+  });
+  description.resourcesVpcConfig.clusterSecurityGroupId = GroupId;
+  await ensureLogGroup(eks, cluster);
+  await controlPlane.start();
+  if (selfManagedAddons) await installSelfManagedAddons(cluster);
+  description.endpoint = controlPlane.access.endpoint;
+  description.certificateAuthority = { data: Buffer.from(controlPlane.access.certificate).toString('base64') };
+  description.status = 'ACTIVE';
+  writeKubeconfig(eks);
+}
+
+function deleteCluster(context: Context, { name }: sdk.DeleteClusterRequest): object {
+  const { eks } = context;
+  const cluster = findCluster(context, name);
+  const { description } = cluster;
+  check(!description.deletionProtection, `Cluster ${name} has deletion protection on.`, 'InvalidRequestException');
+  check(cluster.nodeGroups.size === 0, 'Cluster has nodegroups attached', 'ResourceInUseException');
+  requireIdle(cluster, `Cluster ${name}`);
+  description.status = 'DELETING';
+  const remove = async (): Promise<void> => {
+    await cluster.controlPlane.stop();
+    const GroupId = description.resourcesVpcConfig.clusterSecurityGroupId;
+    if (GroupId) await unlessRefused(eks.accountOf(cluster).ec2.deleteSecurityGroup({ GroupId }));
+    eks.clusters = eks.clusters.filter((other) => other !== cluster);
+    writeKubeconfig(eks);
+  };
+  startJob(cluster, remove, fail(cluster));
+  return { cluster: description };
+}
+
+function fail({ description }: Cluster): (message: string) => void {
+  return (message) => {
+    description.status = 'FAILED';
+    description.health = { issues: [{ code: 'InternalFailure', message }] };
+  };
+}

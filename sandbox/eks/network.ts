@@ -1,0 +1,47 @@
+import type { Subnet } from '@aws-sdk/client-ec2';
+import { type Account, unlessRefused } from '../aws/account';
+import { check } from './errors';
+
+/** User Guide, "Private clusters": what a node needs to start and to pull its first images. */
+const NODE_ENDPOINTS = ['ec2', 'ecr.api', 'ecr.dkr', 's3'];
+
+export async function findSubnets({ ec2 }: Account, ids: readonly string[] = []): Promise<Subnet[]> {
+  check(ids.length > 0, 'Subnets are required.');
+  const { Subnets = [] } = await ec2.describeSubnets();
+  return ids.map((id) => {
+    const subnet = Subnets.find(({ SubnetId }) => SubnetId === id);
+    check(subnet, `The subnet ${id} was not found.`);
+    return subnet;
+  });
+}
+
+export async function vpcCidrs({ ec2 }: Account, vpcId: string): Promise<string[]> {
+  const vpc = (await ec2.describeVpcs({ VpcIds: [vpcId] })).Vpcs?.[0];
+  return vpc?.CidrBlockAssociationSet?.flatMap(({ CidrBlock }) => CidrBlock ?? []) ?? [];
+}
+
+export async function checkSecurityGroups({ ec2 }: Account, vpcId?: string, ids: string[] = []): Promise<void> {
+  for (const id of ids) {
+    const group = (await unlessRefused(ec2.describeSecurityGroups({ GroupIds: [id] })))?.SecurityGroups?.[0];
+    check(group && group.VpcId === vpcId, `The security group ${id} was not found in ${vpcId}.`);
+  }
+}
+
+/** How instances in a subnet reach AWS's APIs. `gateway` stands for NAT, a transit gateway and the like. */
+export async function wayOut({ ec2 }: Account, subnet: Subnet): Promise<'public' | 'gateway' | 'endpoints' | 'none'> {
+  // A default VPC on AWS has an internet gateway; moto's has none.
+  if (subnet.DefaultForAz) return 'public';
+  const Filters = [{ Name: 'vpc-id', Values: [subnet.VpcId ?? ''] }];
+  const { RouteTables: tables = [] } = await ec2.describeRouteTables({ Filters });
+  const table =
+    tables.find(({ Associations }) => Associations?.some(({ SubnetId }) => SubnetId === subnet.SubnetId)) ??
+    tables.find(({ Associations }) => Associations?.some(({ Main }) => Main));
+  const route = table?.Routes?.find(({ DestinationCidrBlock }) => DestinationCidrBlock === '0.0.0.0/0');
+  if (route) return route.GatewayId?.startsWith('igw-') ? 'public' : 'gateway';
+
+  const { VpcEndpoints = [] } = await ec2.describeVpcEndpoints({ Filters });
+  const services = VpcEndpoints.filter(({ State }) => State?.toLowerCase() === 'available').map((e) => e.ServiceName);
+  return NODE_ENDPOINTS.every((name) => services.some((service) => service?.endsWith(`.${name}`)))
+    ? 'endpoints'
+    : 'none';
+}

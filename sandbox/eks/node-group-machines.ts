@@ -1,0 +1,41 @@
+import type { _InstanceType, ResponseLaunchTemplateData } from '@aws-sdk/client-ec2';
+import type { LaunchTemplateSpecification } from '@aws-sdk/client-eks';
+import { type Account, unlessRefused } from '../aws/account';
+import { check } from './errors';
+
+export interface Template {
+  /** With both id and name, and the version as a number, as EKS reports it. */
+  readonly reference: LaunchTemplateSpecification;
+  readonly data: ResponseLaunchTemplateData;
+}
+
+export async function findTemplate({ ec2 }: Account, wanted: LaunchTemplateSpecification): Promise<Template> {
+  const { id, name, version = '$Default' } = wanted;
+  check(Boolean(id) !== Boolean(name), 'Give either the id or the name of the launch template.');
+  const template = (await ec2.describeLaunchTemplates({ MaxResults: 200 })).LaunchTemplates?.find((candidate) =>
+    id ? candidate.LaunchTemplateId === id : candidate.LaunchTemplateName === name,
+  );
+  check(template, `The launch template ${id ?? name} was not found.`);
+  const { LaunchTemplateId, LaunchTemplateName, DefaultVersionNumber, LatestVersionNumber } = template;
+  const number = { $Default: DefaultVersionNumber, $Latest: LatestVersionNumber }[version] ?? Number(version);
+  const { LaunchTemplateVersions } = await ec2.describeLaunchTemplateVersions({ LaunchTemplateId, MaxResults: 200 });
+  const match = LaunchTemplateVersions?.find(({ VersionNumber }) => VersionNumber === number);
+  check(match, `The launch template ${id ?? name} has no version ${version}.`);
+  return {
+    reference: { id: LaunchTemplateId, name: LaunchTemplateName, version: String(number) },
+    data: match.LaunchTemplateData ?? {},
+  };
+}
+
+/** The nodes' architecture as Kubernetes names it. An instance type that moto does not know is let through. */
+export async function checkArchitecture({ ec2 }: Account, amiType: string, types: string[]): Promise<string> {
+  check(types.length <= 20, 'A node group can have at most 20 instance types.');
+  let isArm = amiType.includes('ARM_64');
+  for (const type of types) {
+    const reply = await unlessRefused(ec2.describeInstanceTypes({ InstanceTypes: [type as _InstanceType] }));
+    const typeIsArm = reply?.InstanceTypes?.[0]?.ProcessorInfo?.SupportedArchitectures?.includes('arm64') ?? isArm;
+    if (amiType === 'CUSTOM') isArm = typeIsArm;
+    check(typeIsArm === isArm, `${type} is not a valid instance type for the AMI type ${amiType}.`);
+  }
+  return isArm ? 'arm64' : 'amd64';
+}

@@ -1,0 +1,269 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import type { Subnet } from '@aws-sdk/client-ec2';
+import type * as sdk from '@aws-sdk/client-eks';
+import { removeNodes, syncNodes } from '../kubernetes/nodes';
+import type { Taint } from '../kubernetes/objects';
+import { admitNodeRole, releaseNodeRole } from './access';
+import { hasCni } from './addon-workloads';
+import { checkRole } from './clusters';
+import { check, found } from './errors';
+import { awaitJob, requireIdle, startJob, startUpdate } from './jobs';
+import { findSubnets, wayOut } from './network';
+import { checkArchitecture, findTemplate } from './node-group-machines';
+import * as rules from './node-group-rules';
+import { type Context, findCluster, operation, page, usableCluster } from './operation';
+import { type Cluster, eksArn, type NodeGroup } from './state';
+import { checkTags, withoutKeys } from './tags';
+
+const GROUPS = '/clusters/{clusterName}/node-groups';
+const GROUP = `${GROUPS}/{nodegroupName}`;
+
+export const nodeGroupOperations = [
+  operation('CreateNodegroup', `POST ${GROUPS}`, createGroup),
+  operation('ListNodegroups', `GET ${GROUPS}`, (context, input: sdk.ListNodegroupsRequest) =>
+    page('nodegroups', findCluster(context, input.clusterName).nodeGroups.keys(), input),
+  ),
+  operation('DescribeNodegroup', `GET ${GROUP}`, async (context, input: sdk.DescribeNodegroupRequest) => {
+    await awaitJob(findGroup(context, input).group);
+    return { nodegroup: findGroup(context, input).group.description };
+  }),
+  operation('UpdateNodegroupConfig', `POST ${GROUP}/update-config`, updateConfig),
+  operation('UpdateNodegroupVersion', `POST ${GROUP}/update-version`, updateVersion),
+  operation('DeleteNodegroup', `DELETE ${GROUP}`, deleteGroup),
+];
+
+export function nodeTaints({ description }: NodeGroup): Taint[] {
+  return (description.taints ?? []).map(({ key = '', value, effect = 'NO_SCHEDULE' }) => ({
+    key,
+    value,
+    effect: rules.TAINT_EFFECTS[effect],
+  }));
+}
+
+function findGroup(context: Context, input: sdk.DescribeNodegroupRequest): { cluster: Cluster; group: NodeGroup } {
+  const { clusterName, nodegroupName = '' } = input;
+  const cluster = findCluster(context, clusterName);
+  return {
+    cluster,
+    group: found(cluster.nodeGroups.get(nodegroupName), `node group found for name: ${nodegroupName}`),
+  };
+}
+
+function requireActive(group: NodeGroup): void {
+  const { nodegroupName, status } = group.description;
+  requireIdle(group, `Node group ${nodegroupName}`);
+  check(status === 'ACTIVE', `Node group ${nodegroupName} is ${status}.`, 'InvalidRequestException');
+}
+
+async function createGroup(context: Context, input: sdk.CreateNodegroupRequest): Promise<object> {
+  const cluster = usableCluster(context, input.clusterName);
+  const account = context.eks.accountOf(cluster);
+  const { version, resourcesVpcConfig } = cluster.description;
+  const { nodegroupName = '', nodeRole = '' } = input;
+  check(/^[0-9A-Za-z][\w-]{0,62}$/.test(nodegroupName), `"${nodegroupName}" is not a valid node group name.`);
+  check((input.version ?? version) === version, `A new node group must have the cluster's version, ${version}.`);
+  const scalingConfig = { minSize: 1, maxSize: 2, desiredSize: 2, ...input.scalingConfig };
+  rules.checkScaling(scalingConfig);
+  rules.checkLabelsAndTaints(input.labels, input.taints);
+  rules.checkUpdateConfig(input.updateConfig);
+  await checkRole(context, nodeRole);
+
+  const template = input.launchTemplate && (await findTemplate(account, input.launchTemplate));
+  const amiType = template?.data.ImageId ? 'CUSTOM' : (input.amiType ?? rules.defaultAmiType(version));
+  rules.checkAmiType(amiType, version);
+  if (template) {
+    rules.checkRequestWithTemplate(input, template.data);
+    rules.checkTemplate(template.data, amiType);
+  }
+  const templateType = template?.data.InstanceType;
+  const machines = input.instanceTypes?.length ? input.instanceTypes : [templateType ?? 't3.medium'];
+  const architecture = await checkArchitecture(account, amiType, machines);
+  const subnets = await findSubnets(account, input.subnets);
+  const { vpcId } = resourcesVpcConfig;
+  check(
+    subnets.every(({ VpcId }) => VpcId === vpcId),
+    `The subnets must belong to the cluster's VPC, ${vpcId}.`,
+  );
+  check(
+    !cluster.nodeGroups.has(nodegroupName),
+    `Node group ${nodegroupName} already exists.`,
+    'ResourceInUseException',
+  );
+  check(cluster.nodeGroups.size < 30, 'A cluster can have at most 30 node groups.', 'ResourceLimitExceededException');
+
+  const id = randomUUID();
+  const group: NodeGroup = {
+    architecture,
+    zones: subnets.map(({ AvailabilityZone = '' }) => AvailabilityZone),
+    updates: new Map(),
+    description: {
+      nodegroupName,
+      nodeRole,
+      version,
+      amiType,
+      scalingConfig,
+      nodegroupArn: eksArn(cluster, `nodegroup/${cluster.name}/${nodegroupName}/${id}`),
+      clusterName: cluster.name,
+      status: 'CREATING',
+      createdAt: new Date(),
+      releaseVersion: input.releaseVersion ?? pretendRelease(version),
+      capacityType: input.capacityType ?? 'ON_DEMAND',
+      instanceTypes: templateType ? undefined : machines,
+      subnets: input.subnets,
+      diskSize: template ? undefined : (input.diskSize ?? 20),
+      remoteAccess: input.remoteAccess,
+      launchTemplate: template?.reference,
+      labels: input.labels ?? {},
+      taints: input.taints,
+      updateConfig: input.updateConfig ?? { maxUnavailable: 1 },
+      nodeRepairConfig: input.nodeRepairConfig,
+      resources: { autoScalingGroups: [{ name: `eks-${nodegroupName}-${id}` }] },
+      health: { issues: [] },
+      tags: checkTags(input.tags),
+    },
+  };
+  cluster.nodeGroups.set(nodegroupName, group);
+  admitNodeRole(cluster, nodeRole);
+
+  // The order of creation is judged by how things stand now, however long the job waits to start.
+  const asksForPublicIp = template?.data.NetworkInterfaces?.some((nic) => nic.AssociatePublicIpAddress) ?? false;
+  const obstacle = findObstacle(context, cluster, group, subnets, asksForPublicIp).catch((error: Error): sdk.Issue => ({
+    code: 'InternalFailure',
+    message: error.message,
+  }));
+  const fail = (issue: sdk.Issue): void => {
+    group.description.status = 'CREATE_FAILED';
+    group.description.health = { issues: [{ ...issue, resourceIds: [nodegroupName] }] };
+  };
+  const join = async (): Promise<void> => {
+    const issue = await obstacle;
+    if (issue) return fail(issue);
+    await replaceNodes(cluster, group);
+    group.description.status = 'ACTIVE';
+  };
+  startJob(group, join, (message) => fail({ code: 'NodeCreationFailure', message }));
+  return { nodegroup: group.description };
+}
+
+/** Why the group's instances would never become ready nodes. */
+async function findObstacle(
+  { eks }: Context,
+  cluster: Cluster,
+  group: NodeGroup,
+  subnets: readonly Subnet[],
+  asksForPublicIp: boolean,
+): Promise<sdk.Issue | undefined> {
+  const isEmpty = group.description.scalingConfig.desiredSize === 0;
+  await cluster.job;
+  if (!isEmpty && !(await hasCni(cluster))) {
+    return { code: 'NodeCreationFailure', message: 'Unhealthy nodes in the kubernetes cluster: it has no CNI plugin.' };
+  }
+  for (const subnet of subnets) {
+    const way = await wayOut(eks.accountOf(cluster), subnet);
+    if (way === 'public' && !subnet.MapPublicIpOnLaunch && !asksForPublicIp) {
+      const message = `The public subnet ${subnet.SubnetId} does not assign public IP addresses.`;
+      return { code: 'Ec2SubnetInvalidConfiguration', message };
+    }
+    if (way === 'none' && !isEmpty) {
+      const message = `Instances failed to join the cluster: ${subnet.SubnetId} has no default route or VPC endpoints.`;
+      return { code: 'NodeCreationFailure', message };
+    }
+  }
+  return undefined;
+}
+
+function updateConfig(context: Context, input: sdk.UpdateNodegroupConfigRequest): object {
+  const { cluster, group } = findGroup(context, input);
+  const { description } = group;
+  requireActive(group);
+  const { addOrUpdateLabels, removeLabels } = input.labels ?? {};
+  const { addOrUpdateTaints = [], removeTaints = [] } = input.taints ?? {};
+  const isReplaced = ({ key, effect }: sdk.Taint): boolean =>
+    [...removeTaints, ...addOrUpdateTaints].some((other) => other.key === key && other.effect === effect);
+  const next = {
+    scalingConfig: { ...description.scalingConfig, ...input.scalingConfig },
+    labels: { ...withoutKeys(description.labels, removeLabels), ...addOrUpdateLabels },
+    taints: [...(description.taints ?? []).filter((taint) => !isReplaced(taint)), ...addOrUpdateTaints],
+    updateConfig: input.updateConfig ?? description.updateConfig,
+    nodeRepairConfig: input.nodeRepairConfig ?? description.nodeRepairConfig,
+  };
+  rules.checkScaling(next.scalingConfig);
+  rules.checkLabelsAndTaints(next.labels, next.taints);
+  rules.checkUpdateConfig(next.updateConfig);
+  return startUpdate(group, 'ConfigUpdate', async () => {
+    Object.assign(description, next);
+    await sync(cluster, group, removeLabels);
+  });
+}
+
+async function updateVersion(context: Context, input: sdk.UpdateNodegroupVersionRequest): Promise<object> {
+  const { cluster, group } = findGroup(context, input);
+  const { description } = group;
+  // EKS API reference: a request that names no version moves the group to the cluster's, even if it was held back.
+  const version = input.version ?? (description.amiType === 'CUSTOM' ? description : cluster.description).version;
+  check(
+    [description.version, cluster.description.version, cluster.upgradedFrom].includes(version),
+    `A node group can move only to the cluster's version, ${cluster.description.version}.`,
+  );
+  rules.checkAmiType(description.amiType, version);
+  const template = input.launchTemplate && (await findTemplate(context.eks.accountOf(cluster), input.launchTemplate));
+  if (template) {
+    check(template.reference.id === description.launchTemplate?.id, 'A node group cannot change its launch template.');
+    rules.checkTemplate(template.data, description.amiType);
+  }
+  requireActive(group);
+  return startUpdate(group, 'VersionUpdate', async () => {
+    const release = version === description.version ? description.releaseVersion : pretendRelease(version);
+    description.releaseVersion = input.releaseVersion ?? release;
+    description.launchTemplate = template?.reference ?? description.launchTemplate;
+    description.version = version;
+    await replaceNodes(cluster, group);
+  });
+}
+
+function deleteGroup(context: Context, input: sdk.DeleteNodegroupRequest): object {
+  const { cluster, group } = findGroup(context, input);
+  const { description } = group;
+  requireIdle(group, `Node group ${description.nodegroupName}`);
+  description.status = 'DELETING';
+  const remove = async (): Promise<void> => {
+    await cluster.job;
+    await removeNodes(cluster.controlPlane.client, description.nodegroupName);
+    cluster.nodeGroups.delete(description.nodegroupName);
+    releaseNodeRole(cluster, description.nodeRole);
+  };
+  startJob(group, remove, (message) => {
+    description.status = 'DELETE_FAILED';
+    description.health = { issues: [{ code: 'InternalFailure', message }] };
+  });
+  return { nodegroup: description };
+}
+
+function replaceNodes(cluster: Cluster, group: NodeGroup): Promise<void> {
+  group.revision = randomBytes(3).toString('hex');
+  return sync(cluster, group);
+}
+
+async function sync(cluster: Cluster, group: NodeGroup, removedLabels?: string[]): Promise<void> {
+  const { description, zones, architecture, revision = '' } = group;
+  const labels = {
+    'eks.amazonaws.com/capacityType': description.capacityType ?? '',
+    'node.kubernetes.io/instance-type': description.instanceTypes?.[0] ?? '',
+    'topology.kubernetes.io/region': cluster.region,
+    ...description.labels,
+  };
+  const { nodegroupName, version, scalingConfig } = description;
+  const set = { group: nodegroupName, size: scalingConfig.desiredSize, taints: nodeTaints(group) };
+  // The API server is away while the cluster changes its version.
+  await cluster.job;
+  await syncNodes(
+    cluster.controlPlane.client,
+    { ...set, revision, version, architecture, zones, labels },
+    removedLabels,
+  );
+}
+
+/** Plainly not a real AMI release: the sandbox has no list of those. */
+function pretendRelease(version: string): string {
+  return `${version}.0-sandbox`;
+}

@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { readBody, sendJson } from '../http';
+import type { Call } from '../types';
+import { accessOperations } from './access';
+import { addonOperations } from './addons';
+import { clusterUpdateOperations } from './cluster-updates';
+import { clusterOperations } from './clusters';
+import { EksError } from './errors';
+import { nodeGroupOperations } from './node-groups';
+import type { Context, Operation } from './operation';
+import { tagOperations } from './tags';
+import { updateOperations } from './updates';
+import { versionOperations } from './versions';
+
+type Input = Record<string, unknown>;
+
+const OPERATIONS: readonly Operation[] = [
+  ...clusterOperations,
+  ...clusterUpdateOperations,
+  ...updateOperations,
+  ...nodeGroupOperations,
+  ...addonOperations,
+  ...accessOperations,
+  ...tagOperations,
+  ...versionOperations,
+];
+
+const LIST_PARAMETERS = ['tagKeys', 'clusterVersions'];
+
+export async function serveEks(context: Context, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const headers = { 'x-amzn-requestid': randomUUID() };
+  let call: { outcome: string } | undefined;
+  try {
+    const url = new URL(request.url ?? '/', 'http://127.0.0.1');
+    const [operation, labels] = route(request.method, url.pathname);
+    const input = { ...parseBody(await readBody(request)), ...parseQuery(url.searchParams), ...labels };
+    if (request.method !== 'GET') call = record(context, operation, input);
+    const result = await operation.handle(context, input as never);
+    if (call) call.outcome = 'ok';
+    sendJson(response, 200, result, headers);
+  } catch (error) {
+    const refusal = error instanceof EksError ? error : undefined;
+    if (!refusal) console.error(error);
+    const name = refusal?.name ?? 'ServerException';
+    if (call) call.outcome = name;
+    const body = { message: (error as Error).message };
+    sendJson(response, refusal?.status ?? 500, body, { ...headers, 'x-amzn-errortype': name });
+  }
+}
+
+function route(method: string | undefined, pathname: string): [Operation, Input] {
+  for (const operation of OPERATIONS) {
+    const pattern = new RegExp(`^${operation.path.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`);
+    const match = operation.method === method && pattern.exec(pathname);
+    if (!match) continue;
+    const labels = Object.entries(match.groups ?? {}).map(([name, value]) => [name, decodeURIComponent(value)]);
+    return [operation, Object.fromEntries(labels)];
+  }
+  throw new EksError('UnknownOperationException', `The sandbox does not imitate ${method} ${pathname}.`);
+}
+
+function parseBody(text: string): Input {
+  try {
+    return JSON.parse(text || '{}') as Input;
+  } catch {
+    throw new EksError('InvalidRequestException', 'The body is not JSON.');
+  }
+}
+
+function parseQuery(query: URLSearchParams): Input {
+  const parse = (name: string, value: string): unknown => {
+    if (LIST_PARAMETERS.includes(name)) return query.getAll(name);
+    if (name === 'maxResults') return Number(value);
+    return name === 'preserve' ? value === 'true' : value;
+  };
+  return Object.fromEntries([...query].map(([name, value]) => [name, parse(name, value)]));
+}
+
+function record({ eks, caller, region }: Context, operation: Operation, input: Input): { outcome: string } {
+  const text = (...keys: string[]): string | undefined =>
+    keys.map((key) => input[key]).find((value) => typeof value === 'string');
+  const [, taggedCluster, taggedResource] = text('resourceArn')?.split('/') ?? [];
+  const call = {
+    operation: operation.name,
+    region,
+    cluster: text('clusterName', 'name') ?? taggedCluster ?? '',
+    resource: text('nodegroupName', 'addonName', 'principalArn') ?? taggedResource,
+    outcome: 'pending',
+    caller: caller.principal.arn,
+    input: structuredClone(input),
+  } satisfies Call;
+  eks.calls.push(call);
+  return call;
+}

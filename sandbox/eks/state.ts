@@ -1,0 +1,83 @@
+import type * as sdk from '@aws-sdk/client-eks';
+import type { Account } from '../aws/account';
+import { partitionOf } from '../aws/arns';
+import type { Caller } from '../aws/identities';
+import type { Moto } from '../aws/moto';
+import type { Layout } from '../host/layout';
+import type { ControlPlane } from '../kubernetes/control-plane';
+import type { Call } from '../types';
+
+/** An SDK shape in which the fields `Key` are always present. */
+export type With<T, Key extends keyof T> = T & { [K in Key]-?: NonNullable<T[K]> };
+
+/** Something that EKS works on in the background, one job at a time. */
+export interface Worked {
+  job?: Promise<void>;
+  readonly updates: Map<string, sdk.Update>;
+}
+
+export type Scaling = With<sdk.NodegroupScalingConfig, 'minSize' | 'maxSize' | 'desiredSize'>;
+
+export interface NodeGroup extends Worked {
+  readonly description: With<sdk.Nodegroup, 'nodegroupName' | 'nodeRole' | 'status' | 'version' | 'amiType'> & {
+    scalingConfig: Scaling;
+  };
+  readonly zones: readonly string[];
+  readonly architecture: string;
+  /** Changes whenever the nodes are replaced. Undefined until they have joined. */
+  revision?: string;
+}
+
+export interface Addon extends Worked {
+  readonly description: With<sdk.Addon, 'addonName' | 'addonVersion' | 'status'>;
+}
+
+export interface AccessEntry {
+  readonly description: With<sdk.AccessEntry, 'principalArn' | 'type' | 'username' | 'kubernetesGroups'>;
+  readonly policies: Map<string, With<sdk.AssociatedAccessPolicy, 'policyArn' | 'accessScope'>>;
+  /** Made by EKS for a node role, and so removed with the last group that has the role. */
+  readonly forNodeGroups?: boolean;
+}
+
+export interface Cluster extends Worked {
+  readonly id: string;
+  readonly name: string;
+  readonly accountId: string;
+  readonly region: string;
+  readonly creator: Caller;
+  readonly zoneIds: readonly string[];
+  readonly description: With<sdk.Cluster, 'status' | 'version' | 'resourcesVpcConfig' | 'accessConfig'>;
+  readonly controlPlane: ControlPlane;
+  readonly nodeGroups: Map<string, NodeGroup>;
+  readonly addons: Map<string, Addon>;
+  readonly accessEntries: Map<string, AccessEntry>;
+  /** The version before the last upgrade, to which it may roll back. */
+  upgradedFrom?: string;
+}
+
+/** Everything that the EKS API knows, across accounts and regions. */
+export class Eks {
+  clusters: Cluster[] = [];
+  readonly calls: Call[] = [];
+  offersRetiredVersions = false;
+
+  constructor(
+    readonly layout: Layout,
+    readonly moto: Moto,
+    readonly webhookBase: string,
+  ) {}
+
+  clustersIn(accountId: string, region: string): Cluster[] {
+    return this.clusters.filter((cluster) => cluster.accountId === accountId && cluster.region === region);
+  }
+
+  accountOf({ accountId, region }: Place): Account {
+    return this.moto.account(accountId, region);
+  }
+}
+
+export type Place = Pick<Cluster, 'accountId' | 'region'>;
+
+export function eksArn({ accountId, region }: Place, resource: string): string {
+  return `arn:${partitionOf(region)}:eks:${region}:${accountId}:${resource}`;
+}

@@ -1,0 +1,34 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { PROVIDERS } from './catalog';
+
+/** The hosts that a short source address stands for in Terraform and in OpenTofu. They only name folders here. */
+const TERRAFORM_HOST = 'registry.terraform.io';
+const OPENTOFU_HOST = 'registry.opentofu.org';
+
+export function cliConfigFile(prefix: string): string {
+  return path.join(prefix, 'terraformrc');
+}
+
+/**
+ * Lays the installed providers out as an unpacked filesystem mirror, which `init` links to instead of copying.
+ * The files are hard links because Terraform does not follow symbolic ones while it searches a mirror.
+ */
+export function buildMirror(prefix: string): void {
+  const mirror = path.join(prefix, 'mirror');
+  for (const [source, version] of Object.entries(PROVIDERS)) {
+    // conda-forge files every provider under hashicorp/, whoever publishes it.
+    const installed = path.join(prefix, 'plugins', TERRAFORM_HOST, 'hashicorp', path.basename(source), version);
+    for (const platform of fs.readdirSync(installed)) {
+      for (const host of [TERRAFORM_HOST, OPENTOFU_HOST]) {
+        const target = path.join(mirror, host, source, version, platform);
+        fs.mkdirSync(target, { recursive: true });
+        for (const file of fs.readdirSync(path.join(installed, platform))) {
+          fs.linkSync(path.join(installed, platform, file), path.join(target, file));
+        }
+      }
+    }
+  }
+  const config = `provider_installation {\n  filesystem_mirror {\n    path = ${JSON.stringify(mirror)}\n  }\n}\n`;
+  fs.writeFileSync(cliConfigFile(prefix), config);
+}

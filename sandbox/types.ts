@@ -1,0 +1,95 @@
+export interface Progress {
+  /** Receives one line for each slow step. Default: silence. */
+  readonly log?: (message: string) => void;
+}
+
+export interface ProfileOptions {
+  /** The role or user that the profile signs in as; it is created if missing. Default: a role named as the profile. */
+  readonly roleArn?: string;
+  /** The AWS CLI's `output` setting. Default: none. */
+  readonly output?: string;
+}
+
+/** What a configuration takes for granted in its account. */
+export interface NamedResources {
+  readonly profiles?: readonly string[];
+  /** Roles and users. */
+  readonly roleArns?: readonly string[];
+  readonly buckets?: readonly { readonly name: string; readonly region: string }[];
+  /** Becomes the account of the made-up callers, unless the sandbox already has a cluster. */
+  readonly accountId?: string;
+}
+
+export interface Credentials {
+  readonly accessKeyId: string;
+  readonly secretAccessKey: string;
+}
+
+/** Settings for any client of the AWS SDK. */
+export interface AwsConfig {
+  readonly region: string;
+  readonly endpoint: string;
+  readonly credentials: Credentials;
+}
+
+export interface ClusterSummary {
+  readonly name: string;
+  readonly region: string;
+  readonly status: string;
+  readonly version: string;
+  /** The version of the kube-apiserver that stands in for `version`. */
+  readonly serverVersion: string;
+  readonly endpoint?: string;
+  /** Its context in the sandbox's kubeconfig. */
+  readonly context: string;
+  readonly addons: readonly { readonly name: string; readonly version: string; readonly status: string }[];
+  readonly nodeGroups: readonly {
+    readonly name: string;
+    readonly version: string;
+    readonly status: string;
+    readonly desiredSize: number;
+  }[];
+}
+
+export interface SandboxStatus {
+  readonly running: boolean;
+  readonly directory: string;
+  /** Where the AWS APIs are served, while running. */
+  readonly endpoint?: string;
+  readonly accountId?: string;
+  readonly clusters: readonly ClusterSummary[];
+}
+
+/** One mutating call to the EKS API. */
+export interface Call {
+  /** As in the API reference, such as `CreateNodegroup`. */
+  readonly operation: string;
+  readonly region: string;
+  readonly cluster: string;
+  /** The node group, add-on or principal, if the call is about one. */
+  readonly resource?: string;
+  /** `ok` if the call was accepted, or else the error's name, such as `ResourceInUseException`. */
+  readonly outcome: string;
+  /** The ARN of the calling role or user. */
+  readonly caller: string;
+  readonly input: Readonly<Record<string, unknown>>;
+}
+
+export interface Leftover {
+  /** Such as `vpc` or `role`. */
+  readonly kind: string;
+  readonly id: string;
+}
+
+/** How to reach a running daemon. */
+export interface DaemonAddress {
+  readonly endpoint: string;
+  readonly secret: string;
+}
+
+export interface ServerAccess {
+  readonly endpoint: string;
+  /** PEM. */
+  readonly certificate: string;
+  readonly token: string;
+}
