@@ -79,12 +79,13 @@ export function formatStatus(status: SandboxStatus): string {
 
 /** Resolves to the exit code as a shell reports it: 128 plus the number of a fatal signal. */
 function run(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<number> {
-  const child = spawn(program, args, { env, stdio: 'inherit' });
   const forward = (signal: NodeJS.Signals): void => {
     // A terminal sends Ctrl-C to the child too, and Terraform takes a second one as "stop without saving state".
     if (signal !== 'SIGINT' || !(process.stdin.isTTY || process.stderr.isTTY)) child.kill(signal);
   };
+  // Listen first, or a signal that comes just as the child starts would leave it behind.
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
+  const child = spawn(program, args, { env, stdio: 'inherit' });
   return new Promise<number>((resolve, reject) => {
     child.on('error', (error: NodeJS.ErrnoException) => {
       reject(new Error(`Cannot run ${program}: ${error.code === 'ENOENT' ? 'no such program' : error.message}.`));

@@ -80,7 +80,8 @@ function parseQuery(query: URLSearchParams): Input {
 function record({ eks, caller, region }: Context, operation: Operation, input: Input): { outcome: string } {
   const text = (...keys: string[]): string | undefined =>
     keys.map((key) => input[key]).find((value) => typeof value === 'string');
-  const [, taggedCluster, taggedResource] = text('resourceArn')?.split('/') ?? [];
+  const [kind, taggedCluster, ...rest] = text('resourceArn')?.split('/') ?? [];
+  const taggedResource = kind?.endsWith(':access-entry') ? rest[2] : rest[0];
   const call = {
     operation: operation.name,
     region,
