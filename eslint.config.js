@@ -7,7 +7,7 @@ const providerRoots = {
 };
 
 /** Keeps imports flowing one way: `files` may not import from the folders in `above`. */
-const layer = (files, above) => ({
+const layer = (files, above, up = '(\\.\\.?/)+') => ({
   files,
   rules: {
     'no-restricted-imports': [
@@ -15,7 +15,7 @@ const layer = (files, above) => ({
       {
         patterns: [
           providerRoots,
-          { regex: `^(\\.\\.?/)+(lib/)?(${above.join('|')})(/|$)`, message: 'This folder belongs to a higher layer.' },
+          { regex: `^${up}(lib/)?(${above.join('|')})(/|$)`, message: 'This folder belongs to a higher layer.' },
         ],
       },
     ],
@@ -42,7 +42,8 @@ module.exports = tseslint.config(
   { rules: { 'no-restricted-imports': ['error', { patterns: [providerRoots] }] } },
   layer(['main.ts', 'stacks/**/*.ts'], apps),
   layer(['lib/**/*.ts'], [...apps, 'stacks']),
-  layer(['lib/model/**/*.ts'], [...apps, 'stacks', ...constructs]),
+  layer(['lib/model/*.ts'], [...apps, 'stacks', ...constructs], '(\\.\\./)+'),
+  layer(['lib/model/*/*.ts'], [...apps, 'stacks', ...constructs], '(\\.\\./){2,}'),
   layer(['lib/{files,versions}/**/*.ts'], [...apps, 'stacks', ...constructs, 'model']),
   layer(['sandbox/**/*.ts'], ['cli', 'stacks']),
 );

@@ -1,6 +1,11 @@
 const shared = {
   testEnvironment: 'node',
   transform: { '\\.ts$': ['ts-jest', { diagnostics: false }] },
+  moduleNameMapper: {
+    '^cdktf-eks-kit$': '<rootDir>/lib',
+    '^cdktf-eks-kit/stacks$': '<rootDir>/stacks',
+    '^cdktf-eks-kit/testing$': '<rootDir>/lib/testing',
+  },
   modulePathIgnorePatterns: ['<rootDir>/(dist|cdktf\\.out|\\.eks-kit)/'],
 };
 
@@ -12,6 +17,8 @@ const project = (displayName, testMatch, ignored = []) => ({
 });
 
 module.exports = {
+  // The sandbox's tests run real deploys; no test depends on being quick.
+  testTimeout: 600_000,
   projects: [
     project('unit', ['{test,examples}/**/*.test.ts'], ['<rootDir>/test/(integration|scenarios)/']),
     project('integration', ['test/integration/**/*.test.ts']),

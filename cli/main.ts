@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { sandboxCommand } from './sandbox';
+import { validateCommand } from './validate';
+
+const WRONG_USAGE = 2;
+
+function withExitOverride(command: Command): Command {
+  command.commands.forEach(withExitOverride);
+  return command.exitOverride().showHelpAfterError('Add --help for the usage.');
+}
+
+const program = new Command('eks-kit')
+  .description('Check and operate the EKS clusters in eks.yaml.')
+  .addCommand(validateCommand())
+  .addCommand(sandboxCommand());
+
+withExitOverride(program)
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+      return;
+    }
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 1;
+  });

@@ -1,0 +1,3 @@
+greeting: Hello
+image: public.ecr.aws/docker/library/busybox:1.36
+replicas: 1

@@ -1,0 +1,36 @@
+clusters:
+  prod:
+    region: eu-central-1
+    version: '1.36'
+    tags: { team: platform }
+    state: { s3: { bucket: acme-tfstate } }
+    aws: { roleArn: 'arn:aws:iam::111122223333:role/deploy', accountId: '111122223333' }
+    network: { cidr: 10.20.0.0/16, zones: 3, nat: per-zone }
+    endpoint: { publicCidrs: [52.95.0.0/24] }
+    logging: { types: [api, audit, authenticator, controllerManager, scheduler], retentionDays: 365 }
+    access:
+      admins:
+        principalArn: arn:aws:iam::111122223333:role/admin
+        policies: { cluster-admin: {} }
+      shop:
+        principalArn: arn:aws:iam::111122223333:role/shop
+        policies: { view: {}, edit: { namespaces: [shop] } }
+    nodeGroups:
+      general: { instanceTypes: [m7g.large], minSize: 3, maxSize: 9 }
+      batch:
+        amiFamily: bottlerocket
+        capacityType: spot
+        instanceTypes: [m6i.xlarge, m6a.xlarge, m7i.xlarge]
+        minSize: 0
+        maxSize: 20
+        labels: { workload: batch }
+        taints: [{ key: workload, value: batch, effect: NoSchedule }]
+    addons:
+      vpc-cni: { prefixDelegation: true, warmIpTarget: 5, minimumIpTarget: 16 }
+      coredns: { configuration: { replicaCount: 3 } }
+    charts:
+      argocd:
+        repository: https://argoproj.github.io/argo-helm
+        chart: argo-cd
+        version: 10.11.0
+        namespace: argocd

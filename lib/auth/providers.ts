@@ -1,0 +1,60 @@
+import { DataAwsEksCluster } from '@cdktf/provider-aws/lib/data-aws-eks-cluster';
+import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
+import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
+import { Construct } from 'constructs';
+import type { PlatformModel } from '../model/platform';
+import { addressOf, declare, nameIn } from '../terraform/addresses';
+import { forEach, local } from '../terraform/blocks';
+import { KubectlProvider, KubectlServerVersion } from '../terraform/kubectl';
+import { expression, text, textMap } from '../terraform/text';
+import { detectExec } from './detection';
+
+/** Rides out a CRD that is not served yet, or a webhook that is still starting: about 15 seconds. */
+const APPLY_RETRIES = 3;
+
+/** The helm, kubernetes and kubectl providers of a cluster that is found by name. */
+export class ClusterProviders extends Construct {
+  readonly cluster: DataAwsEksCluster;
+  readonly helm: HelmProvider;
+  readonly kubernetes: KubernetesProvider;
+  readonly kubectl: KubectlProvider;
+  /** Does not wait for the reachability check, and retries nothing. */
+  readonly direct: KubectlProvider;
+
+  constructor(scope: Construct, platform: PlatformModel) {
+    super(scope, 'Providers');
+    const { apiVersion, command, args, env } = detectExec(this, platform);
+    this.cluster = declare(this, DataAwsEksCluster, nameIn(this), { name: platform.name });
+    const cluster = addressOf(this.cluster);
+    const connection = (host: string): Record<string, unknown> => ({
+      host: expression(host),
+      cluster_ca_certificate: expression(`base64decode(${cluster}.certificate_authority[0].data)`),
+      exec: { api_version: apiVersion, command, args: args.map(text), env: textMap(env) },
+    });
+
+    const kubectl = { load_config_file: false, apply_retry_count: APPLY_RETRIES };
+    const direct = { ...connection(`${cluster}.endpoint`), ...kubectl, apply_retry_count: 0, alias: 'direct' };
+    this.direct = new KubectlProvider(this, 'direct', direct);
+    const checked = connection(this.reachableHost(cluster, command));
+    this.kubectl = new KubectlProvider(this, 'kubectl', { ...checked, ...kubectl });
+    // As overrides, because CDKTF would change the case of the keys in exec.env.
+    this.helm = new HelmProvider(this, 'helm');
+    this.helm.addOverride('kubernetes', checked);
+    this.kubernetes = new KubernetesProvider(this, 'kubernetes');
+    for (const [key, value] of Object.entries(checked)) this.kubernetes.addOverride(key, value);
+  }
+
+  /**
+   * The endpoint, but only once it has answered. The helm provider takes any read error for "deleted", and would
+   * drop releases from state. When a read fails, its `for_each` key is the only text of ours that Terraform prints.
+   */
+  private reachableHost(cluster: string, command: string): string {
+    const hint =
+      `Cannot use \${${cluster}.endpoint}. If asked for credentials (401): add your role to access, and deploy the cluster stack. ` +
+      `On a timeout or refusal: check endpoint.publicCidrs, or your route into the VPC. On an exec error: check ${command} and its login`;
+    const probe = declare(this, KubectlServerVersion, nameIn(this, 'reachable'), { provider: this.direct });
+    forEach(probe, `toset(["${hint}"])`);
+    const host = `one([for answer in ${addressOf(probe)} : ${cluster}.endpoint if answer.version != ""])`;
+    return local(this, nameIn(this, 'host'), expression(host));
+  }
+}

@@ -1,0 +1,103 @@
+import { CloudwatchLogGroup } from '@cdktf/provider-aws/lib/cloudwatch-log-group';
+import { EksCluster } from '@cdktf/provider-aws/lib/eks-cluster';
+import { KmsKey } from '@cdktf/provider-aws/lib/kms-key';
+import { Construct } from 'constructs';
+import { ServiceRole } from '../identity/service-role';
+import type { ClusterModel } from '../model/cluster';
+import type { Network } from '../network/network';
+import { declare, nameIn } from '../terraform/addresses';
+import { local, remember, rule } from '../terraform/blocks';
+import { textMap } from '../terraform/text';
+import { changeGuards } from './guards';
+import type { LiveCluster } from './live-cluster';
+
+/** The EKS cluster resource, with its role, key and log group. */
+export class ControlPlane extends Construct {
+  readonly resource: EksCluster;
+  readonly logGroup: CloudwatchLogGroup;
+  /** Absent where one was supplied. */
+  readonly role?: ServiceRole;
+  /** Absent where one was supplied, or encryption is off. */
+  readonly key?: KmsKey;
+
+  constructor(scope: Construct, cluster: ClusterModel, network: Network, live: LiveCluster) {
+    super(scope, 'ControlPlane');
+    const { name, protect, controlPlane } = cluster;
+    const { endpoint } = controlPlane;
+    const tags = textMap(cluster.tags);
+
+    // Made first, or EKS would make one that keeps logs for ever.
+    this.logGroup = declare(this, CloudwatchLogGroup, nameIn(this), {
+      name: `/aws/eks/${name}/cluster`,
+      retentionInDays: controlPlane.logRetentionDays,
+      tags,
+    });
+    const roleArn = controlPlane.roleArn ?? (this.role = this.addRole(cluster)).role.arn;
+    if (controlPlane.encrypt && !controlPlane.keyArn) {
+      const description = `Encrypts the Secrets of the EKS cluster ${name}`;
+      this.key = declare(this, KmsKey, nameIn(this), {
+        description,
+        enableKeyRotation: true,
+        deletionWindowInDays: 30,
+        tags,
+      });
+    }
+    const keyArn = controlPlane.keyArn ?? this.key?.arn;
+
+    this.resource = declare(this, EksCluster, nameIn(this), {
+      name,
+      version: cluster.version,
+      roleArn,
+      vpcConfig: {
+        subnetIds: network.controlPlaneSubnetIds,
+        endpointPublicAccess: endpoint.public,
+        endpointPrivateAccess: endpoint.private,
+        publicAccessCidrs: endpoint.publicCidrs,
+      },
+      kubernetesNetworkConfig: cluster.network.serviceCidr
+        ? { serviceIpv4Cidr: cluster.network.serviceCidr }
+        : undefined,
+      accessConfig: { authenticationMode: 'API', bootstrapClusterCreatorAdminPermissions: false },
+      bootstrapSelfManagedAddons: false,
+      enabledClusterLogTypes: controlPlane.logTypes,
+      encryptionConfig: keyArn ? { provider: { keyArn }, resources: ['secrets'] } : undefined,
+      deletionProtection: protect,
+      tags,
+      dependsOn: [this.logGroup, ...(this.role?.attachments ?? [])],
+      lifecycle: { preventDestroy: protect, precondition: [...network.preconditions, ...changeGuards(cluster, live)] },
+    });
+    this.guardKey(cluster);
+  }
+
+  private addRole({ name, partition, tags }: ClusterModel): ServiceRole {
+    return new ServiceRole(this, nameIn(this, 'cluster'), {
+      label: `${name}-cluster`,
+      service: 'eks.amazonaws.com',
+      actions: ['sts:AssumeRole', 'sts:TagSession'],
+      partition,
+      managedPolicies: ['AmazonEKSClusterPolicy'],
+      tags,
+    });
+  }
+
+  /**
+   * The provider takes a changed key as an update that calls no API, and would then delete the key still in use.
+   * No data source shows a cluster's key, so the setting is remembered from when the cluster first had one.
+   */
+  private guardKey({ name, controlPlane }: ClusterModel): void {
+    if (!controlPlane.encrypt) return;
+    const declared = local(this, nameIn(this, 'key'), controlPlane.keyArn ?? 'a key made by the kit');
+    remember(this, nameIn(this, 'key'), {
+      input: `\${${declared}}`,
+      triggersReplace: this.resource.createdAt,
+      lifecycle: {
+        postcondition: [
+          rule(
+            `self.input == ${declared}`,
+            `${name} is encrypted with \${self.input}, and EKS cannot change that. Restore encryption.keyArn.`,
+          ),
+        ],
+      },
+    });
+  }
+}

@@ -1,0 +1,33 @@
+import { DataAwsEksCluster } from '@cdktf/provider-aws/lib/data-aws-eks-cluster';
+import { DataAwsEksClusters } from '@cdktf/provider-aws/lib/data-aws-eks-clusters';
+import { DataAwsEksNodeGroups } from '@cdktf/provider-aws/lib/data-aws-eks-node-groups';
+import { DataAwsSubnet } from '@cdktf/provider-aws/lib/data-aws-subnet';
+import { Construct } from 'constructs';
+import { addressOf, declare, nameIn } from '../terraform/addresses';
+import { countIf, forEach, local } from '../terraform/blocks';
+import { expression } from '../terraform/text';
+
+/**
+ * The cluster as it is before this plan, as Terraform expressions. It is found by name and depends on no
+ * resource, so it is always known at plan.
+ */
+export class LiveCluster extends Construct {
+  readonly exists: string;
+  /** A list of one `aws_eks_cluster`, or of none before the first deploy. */
+  readonly clusters: string;
+  /** The control plane's subnets, by id. */
+  readonly subnets: string;
+  readonly nodeGroupNames: string;
+
+  constructor(scope: Construct, name: string) {
+    super(scope, 'Live');
+    const id = nameIn(this, 'live');
+    const all = declare(this, DataAwsEksClusters, id, {});
+    this.exists = local(this, nameIn(this, 'exists'), expression(`contains(${addressOf(all)}.names, "${name}")`));
+    this.clusters = addressOf(countIf(declare(this, DataAwsEksCluster, id, { name }), this.exists));
+    const subnets = declare(this, DataAwsSubnet, id, { id: expression('each.key') });
+    this.subnets = addressOf(forEach(subnets, `toset(flatten(${this.clusters}[*].vpc_config[0].subnet_ids))`));
+    const groups = countIf(declare(this, DataAwsEksNodeGroups, id, { clusterName: name }), this.exists);
+    this.nodeGroupNames = `flatten(${addressOf(groups)}[*].names)`;
+  }
+}

@@ -1,0 +1,79 @@
+import { DataAwsEksNodeGroup } from '@cdktf/provider-aws/lib/data-aws-eks-node-group';
+import { EksNodeGroup } from '@cdktf/provider-aws/lib/eks-node-group';
+import type { LaunchTemplate } from '@cdktf/provider-aws/lib/launch-template';
+import { Token, type ITerraformDependable } from 'cdktf';
+import { Construct } from 'constructs';
+import type { LiveCluster } from '../cluster/live-cluster';
+import { ServiceRole } from '../identity/service-role';
+import type { ClusterModel } from '../model/cluster';
+import type { NodeGroupModel } from '../model/node-groups';
+import { addressOf, declare, fitted, nameIn } from '../terraform/addresses';
+import { forEach } from '../terraform/blocks';
+import { expression, textMap } from '../terraform/text';
+import { addLaunchTemplate, versionInUse } from './launch-template';
+
+/** EKS allows 63 characters, of which the provider takes 26 for a unique ending. */
+const NAME_PREFIX_LENGTH = 37;
+
+const TAINT_EFFECTS = { NoSchedule: 'NO_SCHEDULE', PreferNoSchedule: 'PREFER_NO_SCHEDULE', NoExecute: 'NO_EXECUTE' };
+
+interface Placement {
+  /** A reference to the cluster resource. */
+  readonly clusterName: string;
+  readonly subnetIds: string[];
+  readonly dependsOn: ITerraformDependable[];
+  readonly live: LiveCluster;
+}
+
+/** A managed node group with its own role and launch template. */
+export class ManagedNodeGroup extends Construct {
+  readonly resource: EksNodeGroup;
+  readonly role: ServiceRole;
+  readonly launchTemplate: LaunchTemplate;
+
+  constructor(scope: Construct, cluster: ClusterModel, group: NodeGroupModel, placement: Placement) {
+    super(scope, `NodeGroup.${group.name}`);
+    const id = nameIn(this, 'nodes', group.name);
+    this.role = new ServiceRole(this, id, {
+      label: `${cluster.name}-${group.name}`,
+      service: 'ec2.amazonaws.com',
+      actions: ['sts:AssumeRole'],
+      partition: cluster.partition,
+      managedPolicies: ['AmazonEKSWorkerNodePolicy', 'AmazonEKS_CNI_Policy', 'AmazonEC2ContainerRegistryPullOnly'],
+      tags: group.tags,
+    });
+    this.launchTemplate = addLaunchTemplate(this, id, cluster.name, group);
+
+    const prefix = `${fitted(group.name, NAME_PREFIX_LENGTH - 1)}-`;
+    const { version, amiType, instanceTypes, minSize, maxSize } = group;
+    const capacityType = group.spot ? 'SPOT' : 'ON_DEMAND';
+    const rolledBy = { version, amiType, instanceTypes, capacityType };
+    // The live size, kept within the limits: this undoes no autoscaling, and a replacement starts as large as the old.
+    const sizes = `coalescelist(${this.liveSizes(id, prefix, cluster.name, placement.live)}, [${group.initialSize}])`;
+    const desiredSize = Token.asNumber(expression(`min(${maxSize}, max(${minSize}, ${sizes}...))`));
+    this.resource = declare(this, EksNodeGroup, id, {
+      clusterName: placement.clusterName,
+      nodeGroupNamePrefix: prefix,
+      nodeRoleArn: this.role.role.arn,
+      subnetIds: placement.subnetIds,
+      ...rolledBy,
+      launchTemplate: { id: this.launchTemplate.id, version: versionInUse(this, this.launchTemplate, rolledBy) },
+      scalingConfig: { minSize, maxSize, desiredSize },
+      labels: group.labels,
+      taint: group.taints.map(({ key, value, effect }) => ({ key, value, effect: TAINT_EFFECTS[effect] })),
+      tags: textMap(group.tags),
+      dependsOn: [...placement.dependsOn, ...this.role.attachments],
+      lifecycle: { createBeforeDestroy: true },
+    });
+  }
+
+  /** A list: empty before the first deploy, and of two after a replacement that was cut short. */
+  private liveSizes(id: string, prefix: string, clusterName: string, live: LiveCluster): string {
+    const groups = declare(this, DataAwsEksNodeGroup, id, { clusterName, nodeGroupName: expression('each.key') });
+    forEach(
+      groups,
+      `toset([for name in ${live.nodeGroupNames} : name if can(regex("^${prefix}[0-9]{18}[0-9a-f]{8}$", name))])`,
+    );
+    return `[for group in ${addressOf(groups)} : group.scaling_config[0].desired_size]`;
+  }
+}

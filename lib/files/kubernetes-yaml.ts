@@ -1,0 +1,51 @@
+import { fail } from './problems';
+import type { Report } from './report';
+import { isNull, type Scalar, type Tree } from './tree';
+import { readYaml } from './yaml';
+
+const TRUE = /^(y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/;
+const FALSE = /^(n|N|no|No|NO|off|Off|OFF|false|False|FALSE)$/;
+const INTEGER = /^([-+]?)(0[xX][\da-fA-F]+|0[bB][01]+|0[oO]?[0-7]+|0|[1-9]\d*)$/;
+const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$/;
+const NOT_FINITE = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
+
+/** The documents of a manifest or values file. As in kubectl and Helm, the last of two equal keys wins. */
+export function readKubernetesYaml(file: string, report: Report): Tree[] {
+  return readYaml(file, report.place, (place, firstLine) =>
+    report.within(() => place).warn(`This key is also on line ${firstLine}, and the later one wins.`, 'Remove one.'),
+  );
+}
+
+/** Types scalars as the YAML 1.1 reader of kubectl and Helm does: `0400` is 256, and `no` is false. */
+export function kubernetesValue(tree: Tree): unknown {
+  if (tree.kind === 'scalar') return scalarValue(tree);
+  if (tree.kind === 'list') return tree.items.map(kubernetesValue);
+  return Object.fromEntries(
+    [...tree.entries].map(([text, value]) => [
+      String(scalarValue({ kind: 'scalar', place: value.place, text, plain: tree.plainKeys.has(text) })),
+      kubernetesValue(value),
+    ]),
+  );
+}
+
+export function booleanValue(text: string): boolean | undefined {
+  return TRUE.test(text) ? true : FALSE.test(text) ? false : undefined;
+}
+
+function scalarValue(scalar: Scalar): unknown {
+  const { text, plain, place } = scalar;
+  if (!plain) return text;
+  if (isNull(scalar)) return null;
+  if (NOT_FINITE.test(text)) fail(place, `${text} is a number that JSON cannot hold.`, 'Put quotes round it.');
+  return booleanValue(text) ?? (/^[-+.\d]/.test(text) ? numberValue(text.replaceAll('_', '')) : undefined) ?? text;
+}
+
+function numberValue(text: string): number | bigint | undefined {
+  const [, sign, digits] = INTEGER.exec(text) ?? [];
+  if (digits !== undefined) {
+    const whole = BigInt(digits.replace(/^0(?=\d)/, '0o')) * (sign === '-' ? -1n : 1n);
+    if (Number.isSafeInteger(Number(whole))) return Number(whole);
+    if (whole >= -(2n ** 63n) && whole < 2n ** 64n) return whole;
+  }
+  return FLOAT.test(text) && Number.isFinite(Number(text)) ? Number(text) : undefined;
+}

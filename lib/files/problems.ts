@@ -1,0 +1,47 @@
+export type KeyPath = readonly (string | number)[];
+
+/** Where something was written. Input from TypeScript has a key path but no file. */
+export interface Place {
+  readonly file?: string;
+  readonly line?: number;
+  readonly path: KeyPath;
+}
+
+export interface Problem {
+  readonly place: Place;
+  /** The value, and what is wrong with it. */
+  readonly cause: string;
+  readonly fix: string;
+}
+
+/** Mistakes in the user's input. The message is complete, so print it without a stack trace. */
+export class ConfigError extends Error {
+  constructor(readonly problems: readonly Problem[]) {
+    super(problems.map(formatProblem).join('\n\n'));
+    this.name = 'ConfigError';
+  }
+}
+
+export function fail(place: Place, cause: string, fix: string): never {
+  throw new ConfigError([{ place, cause, fix }]);
+}
+
+export function formatPath(path: KeyPath): string {
+  return path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index === 0 ? key : `.${key}`)).join('');
+}
+
+export function formatPlace({ file, line, path }: Place): string {
+  return [line === undefined ? file : `${file}:${line}`, formatPath(path)].filter(Boolean).join(': ');
+}
+
+export function formatProblem({ place, cause, fix }: Problem): string {
+  return `${formatPlace(place)}: ${cause}\n  Fix: ${fix}`;
+}
+
+/** A value as a message shows it: quoted, on one line, and short. */
+export function quote(value: unknown): string {
+  if (Array.isArray(value)) return 'a list';
+  if (typeof value === 'object' && value !== null) return 'a map';
+  if (typeof value !== 'string') return String(value);
+  return JSON.stringify(value.length > 120 ? `${value.slice(0, 117)}...` : value);
+}

@@ -1,0 +1,81 @@
+import { ConfigError, formatProblem, type KeyPath, type Place, type Problem } from './problems';
+
+export type Locate = (path: KeyPath) => Place;
+
+/** Collects every mistake before any is thrown. Views made by `at` and `within` share one collection. */
+export class Report {
+  constructor(
+    private readonly locate: Locate = (path) => ({ path }),
+    private readonly found = { errors: new Map<string, Problem>(), warnings: new Map<string, Problem>() },
+    private readonly muted: (path: KeyPath) => boolean = () => false,
+  ) {}
+
+  get place(): Place {
+    return this.locate([]);
+  }
+
+  get errors(): Problem[] {
+    return inReadingOrder(this.found.errors);
+  }
+
+  get warnings(): Problem[] {
+    return inReadingOrder(this.found.warnings);
+  }
+
+  /** A view for what lies under these keys. */
+  at(...keys: KeyPath): Report {
+    return new Report(
+      (path) => this.locate([...keys, ...path]),
+      this.found,
+      (path) => this.muted([...keys, ...path]),
+    );
+  }
+
+  /** A view for another file or document. */
+  within(locate: Locate): Report {
+    return new Report(locate, this.found);
+  }
+
+  /** A view that drops findings under these keys, which would only follow from a mistake already reported. */
+  without(keys: ReadonlySet<string>): Report {
+    return new Report(this.locate, this.found, ([key]) => keys.has(String(key)));
+  }
+
+  isMuted(...keys: KeyPath): boolean {
+    return this.muted(keys);
+  }
+
+  error(cause: string, fix: string): void {
+    this.add(this.found.errors, { place: this.place, cause, fix });
+  }
+
+  warn(cause: string, fix: string): void {
+    this.add(this.found.warnings, { place: this.place, cause, fix });
+  }
+
+  /** Runs a reader that stops at its first mistake, and records that mistake. */
+  attempt<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof ConfigError)) throw error;
+      for (const problem of error.problems) this.add(this.found.errors, problem);
+      return undefined;
+    }
+  }
+
+  throwIfFailed(): void {
+    if (this.found.errors.size > 0) throw new ConfigError(this.errors);
+  }
+
+  // Keyed by text, so that a mistake in `defaults` is told once and not for each cluster.
+  private add(problems: Map<string, Problem>, problem: Problem): void {
+    if (!this.isMuted()) problems.set(formatProblem(problem), problem);
+  }
+}
+
+function inReadingOrder(problems: Map<string, Problem>): Problem[] {
+  return [...problems.values()].sort(
+    ({ place: a }, { place: b }) => (a.file ?? '').localeCompare(b.file ?? '') || (a.line ?? 0) - (b.line ?? 0),
+  );
+}

@@ -1,0 +1,66 @@
+import { readFileSync, statSync } from 'node:fs';
+import { relative } from 'node:path';
+import { LIMITS, MIB } from './limits';
+import { fail, type Place } from './problems';
+
+/** A path as messages show it. */
+export function displayPath(file: string): string {
+  const fromHere = relative(process.cwd(), file) || '.';
+  return fromHere.startsWith('..') ? file : fromHere;
+}
+
+/** Runs a file system call, and words its failure for the user who named the file at `namedAt`. */
+export function accessing<T>(file: string, namedAt: Place, access: () => T): T {
+  try {
+    return access();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    if (code === 'ENOENT' || code === 'ENOTDIR') {
+      fail(
+        namedAt,
+        `${displayPath(file)} does not exist.`,
+        'Correct the path. In eks.yaml it is relative to that file.',
+      );
+    }
+    return fail(namedAt, `${displayPath(file)} cannot be read (${code}).`, 'Check its permissions.');
+  }
+}
+
+/** Reads UTF-8 or UTF-16 text, with or without a byte order mark. */
+export function readText(file: string, namedAt: Place): string {
+  const shown = displayPath(file);
+  const stats = accessing(file, namedAt, () => statSync(file));
+  if (!stats.isFile()) fail(namedAt, `${shown} is not a file.`, 'Give the path of a file.');
+  if (stats.size > LIMITS.fileBytes) {
+    const size = (stats.size / MIB).toFixed(1);
+    fail(namedAt, `${shown} has ${size} MiB, and the limit is ${LIMITS.fileBytes / MIB} MiB.`, 'Split the file.');
+  }
+  const bytes = accessing(file, namedAt, () => readFileSync(file));
+  const encoding = encodingOf(bytes);
+  const text = decode(bytes, encoding);
+  if (text === undefined || text.includes('\0')) {
+    const lenient = new TextDecoder(encoding).decode(bytes);
+    const line = lenient.split('\n').findIndex((row) => row.includes('\ufffd') || row.includes('\0')) + 1;
+    fail(
+      { file: shown, line, path: [] },
+      `This line is not ${encoding.toUpperCase()} text.`,
+      'Save the file as UTF-8.',
+    );
+  }
+  return text;
+}
+
+function encodingOf([first, second]: Buffer): string {
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
+  return 'utf-8';
+}
+
+function decode(bytes: Buffer, encoding: string): string | undefined {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}

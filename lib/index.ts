@@ -1,0 +1,6 @@
+export { Cluster, type ClusterProps } from './cluster/cluster';
+export { ConfigError } from './files/problems';
+export type { PlatformProps } from './model/platform';
+export { HelmChart, type HelmChartProps } from './workloads/helm-chart';
+export { Manifest, type ManifestProps } from './workloads/manifest';
+export { Platform } from './workloads/platform';

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import type { Report } from '../files/report';
+import { entriesOf, entryName, named } from './fields';
+import { authSchema, resolveAuth, type Auth, type Identity } from './identity';
+import { resolveTarget, targetShape, type Context } from './target';
+import { chartSchema, resolveChart, type ChartModel } from './workloads/charts';
+import { manifestSchema, resolveManifests, type ManifestModel } from './workloads/manifests';
+import { joinScopes } from './workloads/scopes';
+import { checkWorkloads } from './workloads/together';
+
+/** All that lives in Kubernetes. */
+export const platformSchema = z.strictObject({
+  ...targetShape,
+  auth: authSchema.optional().describe('How the providers get tokens for the cluster.'),
+  charts: named(entryName, chartSchema).optional().describe('Helm releases.'),
+  manifests: named(entryName, manifestSchema).optional().describe('Kubernetes objects.'),
+});
+
+export type PlatformProps = z.input<typeof platformSchema>;
+
+/** A cluster's contents, read from disk and past every check. */
+export class PlatformModel {
+  readonly name: string;
+  readonly version: string;
+  readonly protect: boolean;
+  readonly identity: Identity;
+  readonly auth: Auth;
+  readonly charts: readonly ChartModel[];
+  readonly manifests: readonly ManifestModel[];
+
+  constructor(props: z.output<typeof platformSchema>, context: Context, report: Report) {
+    const { directory } = context;
+    ({
+      name: this.name,
+      version: this.version,
+      protect: this.protect,
+      identity: this.identity,
+    } = resolveTarget(props, context, report));
+    this.auth = resolveAuth(props.auth, this.identity, report.at('auth'));
+    const charts = entriesOf(props.charts);
+    this.charts = charts.flatMap(
+      ([name, chart]) => resolveChart(name, chart, directory, report.at('charts', name)) ?? [],
+    );
+    this.manifests = resolveManifests(
+      entriesOf(props.manifests).map(([name, manifest]) => [name, manifest, report.at('manifests', name)]),
+      { directory, version: this.version, scopes: joinScopes(this.charts) },
+    );
+    const resolved = new Set(this.charts.map(({ id }) => id));
+    const unresolved = charts.map(([name]) => `charts.${name}`).filter((id) => !resolved.has(id));
+    // With a section left out for its own mistakes, `after` would seem to name entries that do not exist.
+    if (!report.isMuted('charts') && !report.isMuted('manifests')) checkWorkloads(this, report, unresolved);
+  }
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { booleanValue, kubernetesValue } from '../files/kubernetes-yaml';
+import { fail } from '../files/problems';
+import { fold } from '../files/suggest';
+import { isNull, type Scalar, type Tree } from '../files/tree';
+import { isFreeForm } from './fields';
+import { childSchema, formsOf } from './schema-walk';
+
+/**
+ * Reads YAML with the schema as a guide. Where text is expected the source text counts, so `1.30` and
+ * `012345678901` need no quotes; where a number or boolean is expected, quotes do no harm.
+ */
+export function typedValue(tree: Tree, schema: z.ZodType | undefined): unknown {
+  const forms = schema ? formsOf(schema) : [];
+  if (isNull(tree)) return forms.some(takesMap) ? {} : null;
+  if (forms.some(isFreeForm)) return kubernetesValue(tree);
+  if (tree.kind === 'scalar') return scalarValue(tree, forms);
+  if (tree.kind === 'list') return tree.items.map((item, index) => typedValue(item, childSchema(schema, index)));
+  return Object.fromEntries(
+    [...tree.entries].map(([key, value]) => [key, typedValue(value, childSchema(schema, key))]),
+  );
+}
+
+export function takesMap(form: z.ZodType): boolean {
+  return form instanceof z.ZodObject || form instanceof z.ZodRecord || isFreeForm(form);
+}
+
+function scalarValue({ text, plain, place }: Scalar, forms: readonly z.ZodType[]): unknown {
+  if (plain && /^[“‘„].*[”’“]$/.test(text)) fail(place, 'This value has typographic quotes.', 'Use straight quotes.');
+  const flag = booleanValue(text.toLowerCase());
+  for (const form of forms) {
+    if (form instanceof z.ZodString) return text;
+    if (form instanceof z.ZodNumber && /^[-+]?\d+(\.\d+)?$/.test(text)) return Number(text);
+    if (form instanceof z.ZodBoolean && flag !== undefined) return flag;
+    if (form instanceof z.ZodLiteral && form.values.has(flag)) return flag;
+    if (form instanceof z.ZodLiteral && form.values.has(Number(text))) return Number(text);
+    const option = form instanceof z.ZodEnum && form.options.find((known) => fold(String(known)) === fold(text));
+    if (option) return option;
+  }
+  return text;
+}

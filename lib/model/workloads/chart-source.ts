@@ -1,0 +1,88 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import type { Report } from '../../files/report';
+import { matching, variable, type Variable } from '../fields';
+import { readLocalChart, type LocalChart } from './local-chart';
+
+const ECR = /^oci:\/\/\d{12}\.dkr\.ecr(?:-fips)?\.([a-z0-9-]+)\.amazonaws\.com(?:\.cn)?(?:\/|$)/;
+
+export const chartSourceShape = {
+  repository: z.string().optional().describe('An https:// repository, or an oci:// registry path without the chart.'),
+  chart: z.string().optional().describe("The chart's name there. Default: the entry's name."),
+  version: matching(
+    /^v?\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$/,
+    'an exact chart version',
+    'Give all three numbers and no range, like 10.11.0.',
+  )
+    .optional()
+    .describe('The exact version. Required with repository.'),
+  credentials: z
+    .strictObject({
+      username: z.string().min(1).describe('The login name.'),
+      password: variable.describe('The password or token.'),
+    })
+    .optional()
+    .describe('For a private repository. ECR needs none: the AWS identity is used.'),
+  path: z.string().min(1).optional().describe('A local chart folder, in place of repository.'),
+};
+
+type Props = z.output<z.ZodObject<typeof chartSourceShape>>;
+
+export interface RemoteChart {
+  readonly repository: string;
+  readonly chart: string;
+  readonly version: string;
+  readonly credentials?: { readonly username: string; readonly password: Variable };
+  /** Set where the repository is in ECR. */
+  readonly ecrRegion?: string;
+}
+
+export type ChartSource = LocalChart | RemoteChart;
+
+export function resolveChartSource(
+  name: string,
+  props: Props,
+  directory: string,
+  report: Report,
+): ChartSource | undefined {
+  const { path, repository, chart = name, version, credentials } = props;
+  if (path !== undefined) {
+    for (const key of ['repository', 'chart', 'version', 'credentials'] as const) {
+      if (props[key])
+        report.at(key).error(`${key} is for a remote chart, but path names a local one.`, 'Remove one of them.');
+    }
+    return report.attempt(() => readLocalChart(resolve(directory, path), report.at('path')));
+  }
+  if (repository === undefined) {
+    const fix = chart.startsWith('oci://')
+      ? 'Put all but the last part of chart into repository.'
+      : 'Add repository, or path for a local folder.';
+    report.error('This entry does not say where its chart is.', fix);
+    return undefined;
+  }
+  checkRepository(repository, report.at('repository'));
+  if (!/^[\w.-]+$/.test(chart) && !(repository.startsWith('oci://') && /^\w[\w./-]*$/.test(chart))) {
+    report.at('chart').error(`"${chart}" is not a chart's name.`, 'Give the name alone, like argo-cd.');
+  }
+  if (!version) report.at('version').error('A remote chart needs an exact version.', 'Add one, like version: 1.2.3.');
+  return {
+    repository,
+    chart,
+    version: version ?? '',
+    credentials,
+    ecrRegion: credentials ? undefined : ECR.exec(repository)?.[1],
+  };
+}
+
+// The URL is not shown, as it may hold a password.
+function checkRepository(repository: string, report: Report): void {
+  const url = URL.canParse(repository) ? new URL(repository) : undefined;
+  if (!url?.host || !/^(https?|oci):\/\//.test(repository)) {
+    report.error(
+      'This is not the URL of a repository.',
+      'Start it with https:// or oci://. For a local folder, use path.',
+    );
+  } else if (url.username || url.password) {
+    report.error('This URL holds a login, which would show in plans.', 'Move it to credentials.');
+  }
+}

@@ -1,0 +1,103 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { kubernetesValue, readKubernetesYaml } from '../../files/kubernetes-yaml';
+import type { Place } from '../../files/problems';
+import type { Report } from '../../files/report';
+import { checkValue } from '../check';
+import { entriesOf, freeForm, isMap, matching, namespace, variable } from '../fields';
+import { checkPlainData } from '../plain-data';
+import { chartSourceShape, resolveChartSource, type ChartSource } from './chart-source';
+import { afterSchema, needsOf, type Step } from './order';
+import type { Scopes } from './scopes';
+import { DEFAULT_TIMEOUT_SECONDS, timeoutSeconds } from './waits';
+
+type Values = Record<string, unknown>;
+
+const releaseName = matching(
+  /^[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?$/,
+  'a valid release name',
+  'Use up to 53 lower-case letters, digits, . and -, as the name or as releaseName.',
+);
+
+export const chartSchema = z.strictObject({
+  ...chartSourceShape,
+  releaseName: releaseName.optional().describe("Default: the entry's name."),
+  namespace: namespace.optional().describe('Created if it is missing. Default: default.'),
+  valuesFiles: z.array(z.string().min(1)).optional().describe('Values files; a later one wins.'),
+  values: freeForm().optional().describe('Values, which win over valuesFiles.'),
+  sensitiveValues: z
+    .record(matching(/^[\w-]+(\.[\w-]+)*$/, 'a path through maps', 'Write it like auth.password.'), variable)
+    .optional()
+    .describe('Text values by dotted path, taken from variables and hidden in plans.'),
+  wait: z.boolean().optional().describe('Wait until the release is ready. Default: true.'),
+  timeoutSeconds,
+  adopt: z.boolean().optional().describe('Take over a release that something else installed. Default: false.'),
+  bootstrapOnly: z.boolean().optional().describe('Install once, then leave it to another owner. Default: false.'),
+  after: afterSchema,
+});
+
+export interface ChartModel extends Step {
+  readonly place: Place;
+  readonly source: ChartSource;
+  readonly releaseName: string;
+  readonly namespace: string;
+  readonly values: Values;
+  /** Variable names by value path. */
+  readonly sensitiveValues: readonly (readonly [path: string, variable: string])[];
+  readonly wait: boolean;
+  readonly timeoutSeconds: number;
+  readonly adopt: boolean;
+  readonly bootstrapOnly: boolean;
+  readonly scopes: Scopes;
+}
+
+export function resolveChart(
+  name: string,
+  props: z.output<typeof chartSchema>,
+  directory: string,
+  report: Report,
+): ChartModel | undefined {
+  if (props.releaseName === undefined) checkValue(releaseName, name, report);
+  const source = resolveChartSource(name, props, directory, report);
+  const layers = (props.valuesFiles ?? []).flatMap(
+    (file, index) => report.attempt(() => readValues(resolve(directory, file), report.at('valuesFiles', index))) ?? [],
+  );
+  if (props.values && checkPlainData(props.values, report.at('values'))) layers.push(props.values);
+  return (
+    source && {
+      id: `charts.${name}`,
+      after: needsOf(props.after, report),
+      place: report.place,
+      source,
+      releaseName: props.releaseName ?? name,
+      namespace: props.namespace ?? 'default',
+      values: layers.reduce(mergeValues, {}),
+      sensitiveValues: entriesOf(props.sensitiveValues).map(([path, value]) => [path, value.variable]),
+      wait: props.wait ?? true,
+      timeoutSeconds: props.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+      adopt: props.adopt ?? false,
+      bootstrapOnly: props.bootstrapOnly ?? false,
+      scopes: 'scopes' in source ? source.scopes : new Map(),
+    }
+  );
+}
+
+function readValues(file: string, report: Report): Values[] {
+  return readKubernetesYaml(file, report).flatMap((tree) => {
+    const values = kubernetesValue(tree);
+    const here = report.within(() => tree.place);
+    if (isMap(values)) return checkPlainData(values, here) ? [values] : [];
+    here.error('A values file must be a map.', 'Write key: value pairs.');
+    return [];
+  });
+}
+
+/** Helm's merge of `-f` files: maps merge and all else replaces. Null stays, as it removes the chart's default. */
+function mergeValues(base: Values, over: Values): Values {
+  const merged = new Map(Object.entries(base));
+  for (const [key, value] of Object.entries(over)) {
+    const earlier = merged.get(key);
+    if (value !== undefined) merged.set(key, isMap(earlier) && isMap(value) ? mergeValues(earlier, value) : value);
+  }
+  return Object.fromEntries(merged);
+}

@@ -1,0 +1,56 @@
+import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { listFiles } from '../../files/folder';
+import { kubernetesValue, readKubernetesYaml } from '../../files/kubernetes-yaml';
+import type { Report } from '../../files/report';
+import { accessing, displayPath } from '../../files/text';
+import { locator, type Tree } from '../../files/tree';
+import { isMap } from '../fields';
+
+export type Body = Record<string, unknown>;
+
+/** An object as it was written, with a report that points at it. */
+export interface Document {
+  readonly body: Body;
+  readonly report: Report;
+}
+
+/** The objects in a file, or in the YAML and JSON files of a folder and its subfolders. */
+export function readDocuments(path: string, prepare: (tree: Tree) => Tree, report: Report): Document[] {
+  const files = report.attempt(() => manifestFiles(path, report)) ?? [];
+  return files.flatMap((file) =>
+    (report.attempt(() => readKubernetesYaml(file, report)) ?? []).flatMap(
+      (tree) => report.attempt(() => unpack(kubernetesValue(prepare(tree)), report.within(locator(tree)))) ?? [],
+    ),
+  );
+}
+
+function manifestFiles(path: string, report: Report): string[] {
+  if (!accessing(path, report.place, () => statSync(path)).isDirectory()) return [path];
+  const files = listFiles(path, report.place, (name) => !name.startsWith('.')).filter((file) =>
+    /\.(ya?ml|json)$/i.test(file),
+  );
+  const foreign = files.find((file) => /^(kustomization\.ya?ml|Chart\.yaml)$/.test(basename(file)));
+  if (!foreign) return files.map((file) => join(path, file));
+  const fix = foreign.endsWith('Chart.yaml') ? 'Install it under charts.' : 'Give the output of "kustomize build".';
+  report.error(`${displayPath(path)} holds ${foreign}, so its files are not plain manifests.`, fix);
+  return [];
+}
+
+/** Flattens `List` and typed lists. As in kubectl, the items of a typed list may leave their kind out. */
+export function unpack(value: unknown, report: Report): Document[] {
+  if (!isMap(value)) {
+    report.error(
+      'This is not a Kubernetes object.',
+      'Give a map with apiVersion, kind and metadata; separate objects with ---.',
+    );
+    return [];
+  }
+  const { apiVersion, kind, items } = value;
+  const isList = typeof kind === 'string' && kind.endsWith('List') && (Array.isArray(items) || items === null);
+  if (!isList) return [{ body: value, report }];
+  const implied = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) };
+  return (items ?? []).flatMap((item: unknown, index) =>
+    unpack(isMap(item) ? { ...implied, ...item } : item, report.at('items', index)),
+  );
+}

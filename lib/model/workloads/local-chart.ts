@@ -1,0 +1,79 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { listFiles } from '../../files/folder';
+import { kubernetesValue, readKubernetesYaml } from '../../files/kubernetes-yaml';
+import { LIMITS, MIB } from '../../files/limits';
+import { fail } from '../../files/problems';
+import type { Report } from '../../files/report';
+import { accessing, displayPath } from '../../files/text';
+import { child, locator, type Tree } from '../../files/tree';
+import { isMap } from '../fields';
+import { scopesDefinedBy, type Scopes } from './scopes';
+
+export interface LocalChart {
+  readonly directory: string;
+  readonly version: string;
+  /** Of every file, so that an edit to a template shows in the plan. */
+  readonly digest: string;
+  readonly scopes: Scopes;
+}
+
+export function readLocalChart(directory: string, report: Report): LocalChart {
+  const shown = displayPath(directory);
+  if (!accessing(directory, report.place, () => statSync(directory)).isDirectory()) {
+    fail(report.place, `${shown} is not a folder.`, 'Give the folder that holds Chart.yaml; unpack an archive first.');
+  }
+  // What git and file managers leave in a folder differs between machines, and is no part of a chart.
+  const files = listFiles(directory, report.place, (name) => !/^(\.git|\.DS_Store|Thumbs\.db)$/.test(name));
+  const [metadata] = files.includes('Chart.yaml') ? readKubernetesYaml(join(directory, 'Chart.yaml'), report) : [];
+  const version = textOf(child(metadata, 'version'));
+  if (!metadata || !version) {
+    fail(report.place, `${shown} has no Chart.yaml with a version.`, 'Give the folder of a Helm chart.');
+  }
+  checkDependencies(metadata, files, report.within(locator(metadata)));
+
+  const definitions = files.filter((file) => /^crds\/.*\.(ya?ml|json)$/.test(file));
+  const bodies = definitions.flatMap((file) => readKubernetesYaml(join(directory, file), report).map(kubernetesValue));
+  return {
+    directory,
+    version,
+    digest: digestOf(directory, files, report),
+    scopes: scopesDefinedBy(bodies.filter(isMap)),
+  };
+}
+
+function textOf(tree: Tree | undefined): string | undefined {
+  return tree?.kind === 'scalar' ? tree.text : undefined;
+}
+
+function checkDependencies(metadata: Tree, files: readonly string[], report: Report): void {
+  const dependencies = child(metadata, 'dependencies');
+  (dependencies?.kind === 'list' ? dependencies.items : []).forEach((dependency, index) => {
+    const name = textOf(child(dependency, 'name'));
+    if (files.some((file) => file.startsWith(`charts/${name}`))) return;
+    report
+      .at('dependencies', index)
+      .error(`${name} is not in the chart's charts folder.`, 'Run "helm dependency build".');
+  });
+}
+
+function digestOf(directory: string, files: readonly string[], report: Report): string {
+  const hash = createHash('sha256');
+  let bytes = 0;
+  for (const file of files) {
+    const path = join(directory, file);
+    bytes += statSync(path).size;
+    if (bytes > LIMITS.fileBytes) {
+      fail(
+        report.place,
+        `${displayPath(directory)} has over ${LIMITS.fileBytes / MIB} MiB.`,
+        'Keep only the chart in it.',
+      );
+    }
+    // Git may check text out with CRLF, and that is no change to the chart.
+    const content = accessing(path, report.place, () => readFileSync(path, 'latin1')).replaceAll('\r\n', '\n');
+    hash.update(`${file.normalize()}\0${content.length}\0`).update(content, 'latin1');
+  }
+  return hash.digest('hex').slice(0, 16);
+}

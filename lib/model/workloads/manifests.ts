@@ -1,0 +1,128 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import type { Report } from '../../files/report';
+import { checked, freeForm, matching, namespace, variable } from '../fields';
+import { checkPlainData } from '../plain-data';
+import { readDocuments, unpack, type Document } from './documents';
+import { resolveObject, type ObjectModel } from './objects';
+import { afterSchema, needsOf, type Step } from './order';
+import { joinScopes, scopesDefinedBy, type Scopes } from './scopes';
+import { Substitution } from './substitution';
+import { checkWait, kindName, waitSchema } from './waits';
+
+const fieldPath = checked(
+  (path) => /^[^\s.[\]][^\s[\]]*$/.test(path) && !/^(\/.*|apiVersion|kind|metadata|metadata\.name(space)?)$/.test(path),
+  'the path of a field that can be left out',
+  'Write it with dots, like spec.replicas or webhooks.*.clientConfig.caBundle.',
+);
+
+export const manifestSchema = z.strictObject({
+  path: z.string().min(1).optional().describe('A YAML or JSON file, or a folder of them, with its subfolders.'),
+  objects: z.array(freeForm()).optional().describe('Objects written inline.'),
+  namespace: namespace.optional().describe('For namespaced objects that name none. Default: default.'),
+  substitute: z
+    .record(matching(/^[A-Za-z_]\w*$/, 'a placeholder name', 'Give NAME for ${NAME}.'), z.union([z.string(), variable]))
+    .optional()
+    .describe('Replaces `${NAME}` for these names only.'),
+  overwrite: z.boolean().optional().describe('Take fields that another manager owns. Default: false.'),
+  serverSide: z.boolean().optional().describe('Use server-side apply. Default: true.'),
+  prune: z
+    .union([z.boolean(), z.enum(['all'])])
+    .optional()
+    .describe(
+      'Delete what is removed. `all` includes CRDs, Namespaces, volumes and Argo CD Applications. Default: true.',
+    ),
+  ignoreFields: z
+    .array(
+      z.union([
+        fieldPath,
+        z.strictObject({
+          path: fieldPath.describe('The field, like spec.replicas.'),
+          kind: kindName.optional().describe('Only in objects of this kind.'),
+          name: z.string().optional().describe('Only in objects of this name.'),
+        }),
+      ]),
+    )
+    .optional()
+    .describe('Fields that are never sent, and so are left to a controller.'),
+  sensitiveFields: z
+    .array(matching(/^[A-Za-z]\w*(\.[A-Za-z][\w-]*)*$/, 'a path through maps', 'Write it like spec.credentials.'))
+    .optional()
+    .describe("Fields to hide in plans. A Secret's values are always hidden."),
+  clusterScoped: z
+    .array(matching(/^[A-Z]\w*\.[a-z0-9.-]+$/, 'a kind with its group', 'Write it like ClusterIssuer.cert-manager.io.'))
+    .optional()
+    .describe('Custom kinds that have no namespace, where their CRD is not in the config.'),
+  wait: waitSchema.optional().describe('Wait for rollouts, Jobs and the given conditions. Default: false.'),
+  after: afterSchema,
+});
+
+export type ManifestSettings = z.output<typeof manifestSchema>;
+
+export interface ManifestModel extends Step {
+  readonly objects: readonly ObjectModel[];
+  readonly scopes: Scopes;
+  readonly variables: readonly string[];
+}
+
+export interface ManifestContext {
+  readonly directory: string;
+  readonly version: string;
+  /** What is known from entries that were resolved before. */
+  readonly scopes: Scopes;
+}
+
+/** Resolves entries together, because a CRD in one tells whether the objects of another have a namespace. */
+export function resolveManifests(
+  entries: readonly (readonly [name: string, settings: ManifestSettings, report: Report])[],
+  context: ManifestContext,
+): ManifestModel[] {
+  const drafts = entries.map(([name, settings, report]) => {
+    const substitution = new Substitution(settings.substitute);
+    const documents = gather(settings, substitution, context.directory, report);
+    const declared = (settings.clusterScoped ?? []).map((kind) => [kind, true] as const);
+    const scopes = new Map([...declared, ...scopesDefinedBy(documents.map(({ body }) => body))]);
+    return { name, settings, report, documents, scopes, variables: substitution.variables };
+  });
+  const known = { ...context, scopes: joinScopes([context, ...drafts]) };
+  return drafts.map(({ name, settings, report, documents, scopes, variables }) => {
+    const objects = documents.flatMap((document) => resolveObject(document, settings, known) ?? []);
+    if (objects.length === documents.length) checkOptions(settings, objects, report);
+    return { id: `manifests.${name}`, after: needsOf(settings.after, report), objects, scopes, variables };
+  });
+}
+
+function gather(settings: ManifestSettings, substitution: Substitution, directory: string, report: Report): Document[] {
+  const { path, objects } = settings;
+  if (path === undefined && objects === undefined) report.error('This entry names no objects.', 'Add path or objects.');
+  const errorsBefore = report.errors.length;
+  const inFiles = path
+    ? readDocuments(resolve(directory, path), (tree) => substitution.inTree(tree), report.at('path'))
+    : [];
+  const inline = (objects ?? []).flatMap((object, index) => {
+    const here = report.at('objects', index);
+    return checkPlainData(object, here) ? unpack(substitution.inValue(object), here) : [];
+  });
+  if (report.errors.length === errorsBefore) {
+    substitution.warnOfUnused(report.at('substitute'));
+    if (path && inFiles.length === 0) {
+      report
+        .at('path')
+        .warn(`${path} holds no objects, so any that it held will be pruned.`, 'Check it, or remove the entry.');
+    }
+  }
+  return [...inFiles, ...inline];
+}
+
+function checkOptions(settings: ManifestSettings, objects: readonly ObjectModel[], report: Report): void {
+  checkWait(settings.wait, objects, report.at('wait'));
+  settings.ignoreFields?.forEach((rule, index) => {
+    const path = typeof rule === 'string' ? rule : rule.path;
+    if (objects.some(({ ignored }) => ignored.includes(path))) return;
+    report.at('ignoreFields', index).warn(`No object here has ${path}.`, 'Check the spelling, or remove it.');
+  });
+  if (settings.serverSide === false && settings.overwrite === false) {
+    const cause = 'Client-side apply knows no conflicts, and always overwrites.';
+    report.at('overwrite').error(cause, 'Remove overwrite: false or serverSide: false.');
+  }
+}

@@ -1,0 +1,107 @@
+import type { Place } from '../../files/problems';
+import { BUILT_IN_NAMESPACES, CASCADING, CRD, groupOf, HOOKS, isBuiltInGroup, joinKind } from '../../versions/kinds';
+import type { Body, Document } from './documents';
+import type { ManifestContext, ManifestSettings } from './manifests';
+import { checkApiVersion, checkBody, readHeader } from './object-rules';
+import { isClusterScoped } from './scopes';
+import { removeField, stripServerFields } from './stripping';
+import { waitFor, type Wait } from './waits';
+
+/** The order within an entry. Custom objects follow their controllers, so that finalizers still run at destroy. */
+export const WAVES = ['namespaces', 'definitions', 'builtIn', 'custom', 'hooks'] as const;
+export type Wave = (typeof WAVES)[number];
+
+export interface ObjectModel {
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** `Kind.group`, the same for every version of the kind. */
+  readonly groupKind: string;
+  readonly name: string;
+  /** Absent for `default` too, so that an object has one identity whether or not its scope is known. */
+  readonly namespace?: string;
+  /** For a custom kind known to be cluster-scoped: the namespace it would have been given if that were not known. */
+  readonly droppedNamespace?: string;
+  readonly body: Body;
+  readonly place: Place;
+  readonly wave: Wave;
+  readonly prune: boolean;
+  readonly serverSide: boolean;
+  readonly overwrite: boolean;
+  readonly ignored: readonly string[];
+  readonly sensitiveFields: readonly string[];
+  readonly wait?: Wait;
+}
+
+export function describeObject({
+  groupKind,
+  namespace,
+  name,
+}: Pick<ObjectModel, 'groupKind' | 'namespace' | 'name'>): string {
+  return `${groupKind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
+
+export function resolveObject(
+  document: Document,
+  settings: ManifestSettings,
+  context: ManifestContext,
+): ObjectModel | undefined {
+  const header = readHeader(document);
+  if (!header) return undefined;
+  const { body, report } = document;
+  const { apiVersion, kind, name } = header;
+  const { serverSide = true, overwrite = false, prune = true } = settings;
+  const group = groupOf(apiVersion, kind);
+  const groupKind = joinKind(kind, group);
+  const builtIn = isBuiltInGroup(group);
+
+  const given = header.namespace ?? settings.namespace;
+  const named = given === 'default' ? undefined : given;
+  const clusterScoped = isClusterScoped(groupKind, context.scopes);
+  const namespace = clusterScoped ? undefined : named;
+  body.metadata = { ...(body.metadata as Body), namespace };
+
+  stripServerFields(body, groupKind);
+  const ignored = ignoredPaths(settings, kind, name).filter((path) => removeField(body, path));
+  if (groupKind === 'Job.batch' && removeField(body, 'spec.ttlSecondsAfterFinished')) {
+    const cause = `The Job ${name} would delete itself and then run at every deploy, so it is kept instead.`;
+    report.at('spec', 'ttlSecondsAfterFinished').warn(cause, 'Remove this field to silence the notice.');
+  }
+  checkApiVersion(header, context.version, report);
+  checkBody(document, groupKind, serverSide);
+
+  const permanent = groupKind === 'Namespace' && BUILT_IN_NAMESPACES.includes(name);
+  // The revision annotation is a hash of the values, so it is hidden with them.
+  const secretFields = groupKind === 'Secret' ? ['data', 'stringData'] : [];
+  const hidden = [...secretFields, ...(settings.sensitiveFields ?? [])];
+  return {
+    apiVersion,
+    kind,
+    groupKind,
+    name,
+    namespace,
+    droppedNamespace: clusterScoped && !builtIn ? named : undefined,
+    body,
+    place: report.place,
+    wave: waveOf(groupKind, builtIn),
+    prune: !permanent && (prune === 'all' || (prune && !CASCADING.has(groupKind))),
+    serverSide,
+    overwrite,
+    ignored,
+    sensitiveFields: hidden.length > 0 ? [...hidden, 'metadata.annotations'] : [],
+    wait: waitFor(settings.wait, kind, groupKind, body),
+  };
+}
+
+function ignoredPaths({ ignoreFields = [] }: ManifestSettings, kind: string, name: string): string[] {
+  return ignoreFields.flatMap((rule) => {
+    if (typeof rule === 'string') return [rule];
+    return (rule.kind ?? kind) === kind && (rule.name ?? name) === name ? [rule.path] : [];
+  });
+}
+
+function waveOf(groupKind: string, builtIn: boolean): Wave {
+  if (groupKind === 'Namespace') return 'namespaces';
+  if (groupKind === CRD) return 'definitions';
+  if (HOOKS.has(groupKind)) return 'hooks';
+  return builtIn ? 'builtIn' : 'custom';
+}

@@ -1,0 +1,12 @@
+import type { ITerraformDependable, TerraformCondition } from 'cdktf';
+
+/** What a cluster needs from its network, new or supplied. */
+export interface Network {
+  readonly vpcId: string;
+  readonly controlPlaneSubnetIds: string[];
+  readonly nodeSubnetIds: string[];
+  /** What nodes need to reach AWS. The control plane does not wait for it. */
+  readonly egress: ITerraformDependable[];
+  /** Checked at plan, on the control plane. */
+  readonly preconditions: TerraformCondition[];
+}

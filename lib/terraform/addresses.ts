@@ -1,0 +1,54 @@
+import { createHash } from 'node:crypto';
+import { TerraformDataSource, type TerraformElement, type TerraformResource } from 'cdktf';
+import type { Construct } from 'constructs';
+
+const PREFIX_KEY = 'eks-kit:addressPrefix';
+
+export function shortHash(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 8);
+}
+
+/** Must be called before the scope has children. */
+export function setAddressPrefix(scope: Construct, prefix: string): void {
+  scope.node.setContext(PREFIX_KEY, prefix);
+}
+
+/** The Terraform name of a part of a cluster, which does not depend on where its construct stands. */
+export function nameIn(scope: Construct, ...parts: string[]): string {
+  return [(scope.node.tryGetContext(PREFIX_KEY) as string | undefined) ?? 'eks', ...parts].join('_');
+}
+
+/** A Terraform name for an identity that may hold any characters: readable, with a hash to keep it unique. */
+export function nameFor(readable: readonly (string | undefined)[], identity: string): string {
+  const words = readable
+    .filter(Boolean)
+    .join('_')
+    .toLowerCase()
+    .replace(/[^a-z0-9_-]/g, '-');
+  return `${words.slice(0, 80)}_${shortHash(identity)}`;
+}
+
+type ElementClass<Element, Config> = new (scope: Construct, id: string, config: Config) => Element;
+
+/** Creates an element under exactly this Terraform name. Every element of the kit is made this way. */
+export function declare<Element extends TerraformElement, Config>(
+  scope: Construct,
+  Class: ElementClass<Element, Config>,
+  name: string,
+  config: NoInfer<Config>,
+): Element {
+  const element = new Class(scope, `${Class.name}.${name}`, config);
+  element.overrideLogicalId(name);
+  return element;
+}
+
+/** The address as it is written inside a Terraform expression. */
+export function addressOf(element: TerraformResource | TerraformDataSource): string {
+  const address = `${element.terraformResourceType}.${element.friendlyUniqueId}`;
+  return element instanceof TerraformDataSource ? `data.${address}` : address;
+}
+
+/** Shortens a name to fit a limit of AWS, and keeps different names different. */
+export function fitted(name: string, limit: number): string {
+  return name.length <= limit ? name : `${name.slice(0, limit - 9)}-${shortHash(name)}`;
+}

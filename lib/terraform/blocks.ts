@@ -1,0 +1,74 @@
+import { ref, TerraformElement, TerraformResource, TerraformStack, Token } from 'cdktf';
+import type { TerraformCondition, TerraformDataSource, TerraformMetaArguments } from 'cdktf';
+import type { Construct } from 'constructs';
+import { declare } from './addresses';
+import { expression } from './text';
+
+/** Top-level Terraform that CDKTF has no class for, or whose class runs the terraform binary at synth. */
+export class RawBlock extends TerraformElement {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly content: object | (() => object),
+  ) {
+    super(scope, id);
+  }
+
+  override toTerraform(): object {
+    return typeof this.content === 'function' ? (this.content as () => object)() : this.content;
+  }
+}
+
+/** Declares a local value, and returns how expressions refer to it. */
+export function local(scope: Construct, name: string, value: unknown): string {
+  new RawBlock(scope, `local.${name}`, { locals: { [name]: value } });
+  return `local.${name}`;
+}
+
+/** An address as a token for a list, which other stacks can use too. */
+export function listAt(scope: Construct, address: string): string[] {
+  return Token.asList(ref(address, TerraformStack.of(scope)));
+}
+
+export function forEach<T extends TerraformResource | TerraformDataSource>(element: T, source: string): T {
+  element.addOverride('for_each', expression(source));
+  return element;
+}
+
+export function countIf<T extends TerraformResource | TerraformDataSource>(element: T, condition: string): T {
+  element.addOverride('count', expression(`${condition} ? 1 : 0`));
+  return element;
+}
+
+/** A precondition or postcondition. The message is a Terraform template. */
+export function rule(condition: string, errorMessage: string): TerraformCondition {
+  return { condition: expression(condition), errorMessage };
+}
+
+interface TerraformDataConfig extends TerraformMetaArguments {
+  readonly input?: unknown;
+  readonly triggersReplace?: unknown;
+}
+
+/** `terraform_data`, with any value for its arguments. */
+export class TerraformData extends TerraformResource {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly config: TerraformDataConfig,
+  ) {
+    super(scope, id, { ...config, terraformResourceType: 'terraform_data' });
+  }
+
+  protected override synthesizeAttributes(): Record<string, unknown> {
+    return { input: this.config.input, triggers_replace: this.config.triggersReplace };
+  }
+}
+
+/** Keeps in state the value that `input` had when it was first deployed, or when `triggersReplace` last changed. */
+export function remember(scope: Construct, name: string, config: TerraformDataConfig): TerraformData {
+  return declare(scope, TerraformData, name, {
+    ...config,
+    lifecycle: { ...config.lifecycle, ignoreChanges: ['input'] },
+  });
+}

@@ -1,0 +1,80 @@
+import type { Release } from '@cdktf/provider-helm/lib/release';
+import { TerraformStack } from 'cdktf';
+import { Construct } from 'constructs';
+import type { ClusterProviders } from '../auth/providers';
+import { fail } from '../files/problems';
+import type { ChartModel } from '../model/workloads/charts';
+import type { ManifestModel } from '../model/workloads/manifests';
+import { describeObject } from '../model/workloads/objects';
+import type { KubectlManifest } from '../terraform/kubectl';
+import { addObject } from './object-resource';
+import { Ordering } from './ordering';
+import { Registries } from './registries';
+import { addRelease } from './release';
+import { sensitiveVariable } from './variables';
+import { addWait } from './wait-resource';
+
+const installers = new WeakMap<TerraformStack, Installer>();
+
+/** Turns the charts and manifests of a stack into resources, whether they come from props or from constructs. */
+export class Installer extends Construct {
+  readonly ordering: Ordering;
+  private readonly registries: Registries;
+  private readonly ids = new Set<string>();
+
+  static of(scope: Construct): Installer {
+    const place = { file: scope.node.path, path: [] };
+    return (
+      installers.get(TerraformStack.of(scope)) ??
+      fail(
+        place,
+        'This stack has no Platform yet.',
+        'Create the construct in a PlatformStack, or create a Platform first.',
+      )
+    );
+  }
+
+  constructor(
+    scope: Construct,
+    readonly version: string,
+    private readonly providers: ClusterProviders,
+  ) {
+    super(scope, 'Installer');
+    installers.set(TerraformStack.of(this), this);
+    this.ordering = new Ordering(this);
+    this.registries = new Registries(this, providers.helm);
+  }
+
+  addChart(scope: Construct, chart: ChartModel): Release {
+    this.claim(scope, chart.id);
+    this.ordering.charts.push(chart);
+    this.registries.logInFor(chart);
+    return this.ordering.place(chart, 'builtIn', (dependsOn) => addRelease(scope, chart, dependsOn));
+  }
+
+  addManifest(scope: Construct, manifest: ManifestModel): Map<string, KubectlManifest> {
+    this.claim(scope, manifest.id);
+    this.ordering.manifests.push(manifest);
+    for (const name of manifest.variables) sensitiveVariable(this, name);
+    const resources = new Map<string, KubectlManifest>();
+    for (const object of manifest.objects) {
+      // An object that is declared twice is refused at synth, with both places.
+      if (resources.has(describeObject(object))) continue;
+      const resource = this.ordering.place(manifest, object.wave, (dependsOn) => addObject(scope, object, dependsOn));
+      resources.set(describeObject(object), resource);
+      const { wait } = object;
+      if (!wait) continue;
+      const provider = this.providers.direct;
+      this.ordering.place(manifest, 'waits', (dependsOn) =>
+        addWait(scope, object, wait, { resource, provider, dependsOn }),
+      );
+    }
+    return resources;
+  }
+
+  private claim(scope: Construct, id: string): void {
+    if (this.ids.has(id))
+      fail({ file: scope.node.path, path: [] }, `This stack has an entry ${id} already.`, 'Give it another id.');
+    this.ids.add(id);
+  }
+}

@@ -1,0 +1,66 @@
+import { Fn, ref, Token, type ITerraformDependable } from 'cdktf';
+import type { Construct } from 'constructs';
+import type { Body } from '../model/workloads/documents';
+import { describeObject, type ObjectModel } from '../model/workloads/objects';
+import { declare, nameFor, shortHash } from '../terraform/addresses';
+import { local, RawBlock } from '../terraform/blocks';
+import { encode } from '../terraform/encode';
+import { KubectlManifest } from '../terraform/kubectl';
+
+export const FIELD_MANAGER = 'eks-kit';
+const REVISION_ANNOTATION = 'eks-kit/revision-';
+
+/** An object's Terraform name comes from its group, kind, namespace and name alone. */
+export function objectName(object: Pick<ObjectModel, 'kind' | 'groupKind' | 'namespace' | 'name'>): string {
+  return nameFor([object.kind, object.namespace, object.name], describeObject(object));
+}
+
+export function addObject(scope: Construct, object: ObjectModel, dependsOn: ITerraformDependable[]): KubectlManifest {
+  const name = objectName(object);
+  if (object.droppedNamespace) {
+    // The same object had this address for as long as its kind was taken to be namespaced.
+    const from = objectName({ ...object, namespace: object.droppedNamespace });
+    new RawBlock(scope, `moved.${name}`, {
+      moved: [{ from: `kubectl_manifest.${from}`, to: `kubectl_manifest.${name}` }],
+    });
+  }
+  return declare(scope, KubectlManifest, name, {
+    arguments: {
+      yaml_body: encode(withRevision(scope, name, object.body)),
+      server_side_apply: object.serverSide,
+      field_manager: FIELD_MANAGER,
+      force_conflicts: object.serverSide && object.overwrite,
+      apply_only: !object.prune,
+      sensitive_fields: object.sensitiveFields.length > 0 ? object.sensitiveFields : undefined,
+      wait_for_rollout: false,
+      // Wait for finalizers at deletion, and cascade as kubectl does.
+      wait: true,
+      delete_cascade: 'Background',
+    },
+    dependsOn,
+    // The provider would delete and recreate the object when either changes, though it is the same object.
+    lifecycle: { ignoreChanges: object.wave === 'custom' ? ['api_version', 'namespace'] : ['api_version'] },
+  });
+}
+
+/**
+ * After a failed update the provider stores the new body all the same, and the next plan is empty although the cluster
+ * has the old one. It does notice a missing key, so each body carries an annotation that is named after its hash.
+ */
+function withRevision(scope: Construct, name: string, body: Body): Body {
+  const encoded = encode(body);
+  const revision = Token.isUnresolved(encoded)
+    ? Fn.substr(Fn.sha256(Token.asString(ref(local(scope, name, encoded)))), 0, 8)
+    : shortHash(encoded);
+  const metadata = body.metadata as Body;
+  const own = { [REVISION_ANNOTATION + revision]: '' };
+  if (Token.isUnresolved(metadata.annotations)) {
+    return {
+      ...body,
+      metadata: { ...metadata, annotations: Fn.merge([metadata.annotations, Fn.zipmap(Object.keys(own), [''])]) },
+    };
+  }
+  // An export from a cluster that the kit manages has an old one.
+  const given = Object.entries(metadata.annotations ?? {}).filter(([key]) => !key.startsWith(REVISION_ANNOTATION));
+  return { ...body, metadata: { ...metadata, annotations: { ...Object.fromEntries(given), ...own } } };
+}

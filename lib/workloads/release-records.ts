@@ -1,0 +1,98 @@
+import type { Release } from '@cdktf/provider-helm/lib/release';
+import { DataKubernetesResources } from '@cdktf/provider-kubernetes/lib/data-kubernetes-resources';
+import type { TerraformResource } from 'cdktf';
+import { Construct } from 'constructs';
+import type { ChartModel } from '../model/workloads/charts';
+import { addressOf, declare } from '../terraform/addresses';
+import { countIf, forEach, remember, rule } from '../terraform/blocks';
+import { encode } from '../terraform/encode';
+import { KubectlManifest } from '../terraform/kubectl';
+import { expression } from '../terraform/text';
+import { FIELD_MANAGER } from './object-resource';
+
+const BOOKKEEPING = {
+  server_side_apply: true,
+  field_manager: FIELD_MANAGER,
+  force_conflicts: true,
+  wait_for_rollout: false,
+};
+
+/** What the kit does with the Secrets in which Helm records a release. They are read at plan. */
+export class ReleaseRecords extends Construct {
+  private readonly installed: string;
+
+  constructor(
+    scope: Construct,
+    private readonly name: string,
+    private readonly chart: ChartModel,
+  ) {
+    super(scope, `Records.${name}`);
+    this.installed = `length(${this.records('any', 'status!=uninstalled')}) > 0`;
+  }
+
+  /** Remembers that the release was free or adopted when it was first declared, so a failed install of ours is no stranger. */
+  claim(): TerraformResource {
+    const { id, namespace, releaseName, adopt } = this.chart;
+    return remember(this, `${this.name}_claim`, {
+      input: adopt || expression(`!(${this.installed})`),
+      lifecycle: {
+        postcondition: [
+          rule(
+            'self.input',
+            `The Helm release ${namespace}/${releaseName} was installed by something else. To take it over with the values given here, set ${id}.adopt: true.`,
+          ),
+        ],
+      },
+    });
+  }
+
+  /**
+   * When Terraform is killed, Helm's record stays pending and blocks every later upgrade. This marks it as failed.
+   * Terraform cannot unzip the record, so a bare one is written; the upgrade knows the objects by their annotations.
+   */
+  recover(): TerraformResource {
+    const { namespace, releaseName, bootstrapOnly, source } = this.chart;
+    // Once bootstrapped, a pending upgrade is the other owner's.
+    const pending = this.records(
+      'pending',
+      `status in (pending-install${bootstrapOnly ? '' : ',pending-upgrade,pending-rollback'})`,
+    );
+    const record =
+      `{name = "${releaseName}", namespace = "${namespace}", version = tonumber(each.value), ` +
+      `info = {status = "failed", description = "Interrupted"}, chart = {metadata = {name = "${releaseName}", version = ${JSON.stringify(source.version)}}}}`;
+    const secret =
+      `{apiVersion = "v1", kind = "Secret", metadata = {name = each.key, namespace = "${namespace}", labels = {status = "failed"}}, ` +
+      `data = {release = base64encode(base64encode(jsonencode(${record})))}}`;
+    const repair = declare(this, KubectlManifest, `${this.name}_recover`, {
+      arguments: { ...BOOKKEEPING, yaml_body: expression(`jsonencode(${secret})`), apply_only: true },
+    });
+    return forEach(repair, `{for secret in ${pending} : secret.metadata.name => secret.metadata.labels.version}`);
+  }
+
+  /** Leaves a mark in the cluster, so that the chart is not installed again when its new owner drops Helm's records. */
+  installOnlyOnce(release: Release): void {
+    const { namespace, releaseName } = this.chart;
+    const name = `eks-kit-bootstrapped.${releaseName}`;
+    const marks = this.list('mark', { kind: 'ConfigMap', fieldSelector: `metadata.name=${name}` });
+    countIf(release, `${this.installed} || length(${marks}) == 0`);
+    declare(this, KubectlManifest, `${this.name}_mark`, {
+      arguments: {
+        ...BOOKKEEPING,
+        yaml_body: encode({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace } }),
+      },
+      dependsOn: [release],
+    });
+  }
+
+  private records(suffix: string, selector: string): string {
+    return this.list(suffix, {
+      kind: 'Secret',
+      labelSelector: `owner=helm,name=${this.chart.releaseName},${selector}`,
+    });
+  }
+
+  private list(suffix: string, query: { kind: string; labelSelector?: string; fieldSelector?: string }): string {
+    const config = { apiVersion: 'v1', namespace: this.chart.namespace, limit: 1, ...query };
+    return `${addressOf(declare(this, DataKubernetesResources, `${this.name}_${suffix}`, config))}.objects`;
+  }
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { configFileSchema } from '../lib/model/config-file';
+import { deploymentSchema } from '../lib/model/deployment';
+import { childSchema, formsOf } from '../lib/model/schema-walk';
+
+const INTRODUCTION = `# Configuration reference
+
+<!-- Generated from the schema by "npm run generate". -->
+
+\`eks.yaml\` has \`clusters\`, and may have \`defaults\` and \`presets\`. All three take the keys below, and so do the
+TypeScript props. \`EKS_KIT_CONFIG\` names another file; paths inside are relative to the file.
+
+- A cluster is \`defaults\`, then the presets that it \`extends\`, then its own keys. Presets can extend presets.
+- Maps merge. Lists and scalars replace.
+- \`false\` in place of a named entry removes it. Inside chart values, \`false\` and \`null\` stay as they are.
+- A map with nothing after its colon is \`{}\`. Unknown keys are refused.
+- Text needs no quotes: \`version: 1.30\` is 1.30, and an account id keeps its leading zeros.
+- \`values\`, \`objects\` and \`configuration\` are read as kubectl and Helm read YAML: \`no\` is false, \`0400\` is 256.
+
+For completion in an editor, start the file with \`# yaml-language-server: $schema=eks.schema.json\`.
+`;
+
+const TYPE_NAMES: Readonly<Record<string, string>> = { string: 'text', number: 'number', boolean: 'boolean' };
+
+function typeOf(schema: z.ZodType): string {
+  const names = formsOf(schema).flatMap((form) => {
+    if (form instanceof z.ZodEnum) return form.options.map((option) => `\`${option}\``);
+    if (form instanceof z.ZodLiteral) return form.values.size > 1 ? 'number' : `\`${String(form.value)}\``;
+    if (form instanceof z.ZodArray) return `list of ${typeOf(form.element as z.ZodType)}`;
+    return TYPE_NAMES[form.def.type] ?? 'map';
+  });
+  return names.join(', ');
+}
+
+function rowsOf(path: string, schema: z.ZodType): string[] {
+  const nested = formsOf(schema).flatMap((form) => {
+    if (form instanceof z.ZodArray) return rowsOf(`${path}[]`, form.element as z.ZodType);
+    if (form instanceof z.ZodRecord) return rowsOf(`${path}.NAME`, form.valueType as z.ZodType);
+    const shape: Record<string, z.ZodType> = form instanceof z.ZodObject ? form.shape : {};
+    return Object.entries(shape).flatMap(([key, inner]) => rowsOf(`${path}.${key}`, inner));
+  });
+  if (!schema.description) return nested;
+  const required = schema instanceof z.ZodOptional ? '' : '**Required.** ';
+  return [`| \`${path}\` | ${typeOf(schema)} | ${required}${schema.description} |`, ...nested];
+}
+
+function section(title: string, rows: readonly string[]): string {
+  return `\n## ${title}\n\n| Key | Type | Meaning |\n| --- | --- | --- |\n${rows.join('\n')}\n`;
+}
+
+export function referencePage(): string {
+  const presets = ['clusters', 'NAME', 'extends'].reduce<z.ZodType | undefined>(childSchema, configFileSchema);
+  const topics = Object.entries(deploymentSchema.shape).map(([key, schema]) => ({ key, rows: rowsOf(key, schema) }));
+  const general = [
+    ...(presets ? rowsOf('extends', presets) : []),
+    ...topics.flatMap(({ rows }) => (rows.length === 1 ? rows : [])),
+  ];
+  const sections = topics.filter(({ rows }) => rows.length > 1).map(({ key, rows }) => section(key, rows));
+  return [INTRODUCTION, section('General', general), ...sections].join('');
+}

@@ -1,0 +1,5 @@
+export type { ClusterConfig } from '../lib/model/deployment';
+export { addCluster, addClusters, type ClusterStacks } from './add-clusters';
+export { ClusterStack } from './cluster-stack';
+export { PlatformStack } from './platform-stack';
+export { synthesize } from './synthesize';

@@ -1,0 +1,60 @@
+import { AwsProvider } from '@cdktf/provider-aws/lib/provider';
+import { LocalBackend, S3Backend, TerraformStack } from 'cdktf';
+import type { Construct } from 'constructs';
+import { Deployment, deploymentSchema, type ClusterConfig } from '../lib/model/deployment';
+import { checkProps } from '../lib/terraform/stack';
+import { text } from '../lib/terraform/text';
+
+/** What both stacks of a cluster have: a checked config, a state backend and the AWS provider. */
+export abstract class KitStack extends TerraformStack {
+  readonly awsProvider: AwsProvider;
+  /** The checked config. Hand it to the other stack, and it is not checked twice. */
+  readonly deployment: Deployment;
+
+  protected constructor(
+    scope: Construct,
+    name: string,
+    part: 'cluster' | 'platform',
+    config: ClusterConfig | Deployment,
+  ) {
+    super(scope, `${name}-${part}`);
+    this.deployment =
+      config instanceof Deployment
+        ? config
+        : checkProps(this, name, deploymentSchema, config, (...input) => new Deployment(...input));
+    const { region, profile, roleArn, accountId } = this.deployment.cluster.identity;
+    this.awsProvider = new AwsProvider(this, 'aws', {
+      region,
+      profile: profile && text(profile),
+      assumeRole: roleArn ? [{ roleArn }] : undefined,
+      allowedAccountIds: accountId ? [accountId] : undefined,
+    });
+    this.addBackend();
+  }
+
+  private addBackend(): void {
+    const { state, cluster } = this.deployment;
+    if (!state.s3) {
+      // Beside the output folder, since synth deletes the folders of stacks that are gone.
+      new LocalBackend(this, { path: `../../../terraform.${this.node.id}.tfstate` });
+      return;
+    }
+    const {
+      bucket,
+      keyPrefix = 'eks-kit/',
+      region = cluster.identity.region,
+      profile = cluster.identity.profile,
+      roleArn,
+    } = state.s3;
+    const key = `${keyPrefix}${this.node.id}.tfstate`;
+    const backend = new S3Backend(this, {
+      bucket,
+      key,
+      region,
+      profile,
+      encrypt: true,
+      assumeRole: roleArn ? { roleArn } : undefined,
+    });
+    backend.addOverride('use_lockfile', true);
+  }
+}

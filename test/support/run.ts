@@ -1,0 +1,44 @@
+import { spawn } from 'node:child_process';
+import { stripVTControlCharacters } from 'node:util';
+import { ROOT } from './files';
+
+/** Runs a program without blocking the test's own servers. `output` is both streams, unwrapped, on one line. */
+export function run(program, args, { onSpawn = undefined, ...options } = {}) {
+  return new Promise((resolve, reject) => {
+    const child = spawn(program, args, { cwd: ROOT, env: process.env, stdio: ['ignore', 'pipe', 'pipe'], ...options });
+    onSpawn?.(child);
+    const streams = { stdout: '', stderr: '' };
+    for (const name of ['stdout', 'stderr'])
+      child[name].setEncoding('utf8').on('data', (text) => (streams[name] += text));
+    child.on('error', reject).on('close', (code) => {
+      const output = stripVTControlCharacters(streams.stdout + streams.stderr).replace(/[\s│]+/g, ' ');
+      resolve({ code, ...streams, output });
+    });
+  });
+}
+
+export async function succeed(running) {
+  const result = await running;
+  if (result.code !== 0)
+    throw new Error(`Exit ${result.code}\n${result.stdout.slice(-3000)}\n${result.stderr.slice(-6000)}`);
+  return result;
+}
+
+/** The output of a command that must fail. */
+export async function failure(running) {
+  const result = await running;
+  if (result.code === 0) throw new Error(`Expected a failure, but got:\n${result.stdout.slice(-3000)}`);
+  return result.output;
+}
+
+export function runTypeScript(file, args = [], options = {}) {
+  return run(process.execPath, ['-r', 'tsx/cjs', file, ...args], options);
+}
+
+export async function until(condition, what) {
+  for (let tries = 0; tries < 1200; tries++) {
+    if (await condition()) return;
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+  throw new Error(`Gave up waiting until ${what}`);
+}
