@@ -15,6 +15,10 @@ const pod = {
   podAnnotations: anyMap,
   podLabels: anyMap,
 };
+const eniSubnets = z.record(
+  z.string(),
+  z.strictObject({ id: z.string(), securityGroups: z.array(z.string()).optional() }),
+);
 const placement = { affinity: anyMap, tolerations: z.array(anyMap) };
 
 /** After recorded output of DescribeAddonConfiguration, and for vpc-cni its README and chart. */
@@ -25,7 +29,7 @@ export const CONFIGURATION_SCHEMAS = {
       ...placement,
       env,
       enableNetworkPolicy: z.string(),
-      eniConfig: z.strictObject({ create: z.boolean(), region: z.string(), subnets: anyMap }).partial(),
+      eniConfig: z.strictObject({ create: z.boolean(), region: z.string(), subnets: eniSubnets }).partial(),
       init: anyMap,
       nodeAgent: anyMap,
     })
@@ -61,6 +65,7 @@ export const CONFIGURATION_SCHEMAS = {
 /** The settings that show in an add-on's workload. */
 export interface Configuration {
   readonly env?: Readonly<Record<string, string>>;
+  readonly eniConfig?: { readonly create?: boolean; readonly subnets?: z.output<typeof eniSubnets> };
   readonly replicaCount?: number;
   readonly tolerations?: readonly { key?: string; operator?: string; value?: string; effect?: string }[];
 }

@@ -3,6 +3,7 @@ import type * as sdk from '@aws-sdk/client-eks';
 import { isCoreAddon } from '../../lib/versions/addons';
 import { chooseAddonVersion, parseConfiguration } from './addon-rules';
 import { applyWorkload, corednsTolerates, removeWorkload } from './addon-workloads';
+import { syncEniConfigs } from './eni-configs';
 import { check, found } from './errors';
 import { awaitJob, requireIdle, startJob, startUpdate } from './jobs';
 import { nodeTaints } from './node-groups';
@@ -139,6 +140,7 @@ async function install(cluster: Cluster, settings: Settings, onConflict?: sdk.Re
   await cluster.job;
   const conflict = await applyWorkload(cluster, { addon, version, configuration }, onConflict === 'OVERWRITE');
   if (conflict && onConflict !== 'PRESERVE') throw new Error(`${CONFLICT} ${conflict}`);
+  if (addon === 'vpc-cni') await syncEniConfigs(cluster.controlPlane.client, configuration);
 }
 
 function fail({ description }: Addon, status: sdk.AddonStatus): (message: string) => void {

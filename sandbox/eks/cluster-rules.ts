@@ -44,6 +44,15 @@ export function checkClusterSubnets(subnets: readonly Subnet[]): void {
   }
 }
 
+/** User Guide, "IPv6 addresses for clusters, Pods, and services". */
+export function checkDualStack(subnets: readonly Subnet[], ipFamily?: string): void {
+  for (const subnet of ipFamily === 'ipv6' ? subnets : []) {
+    const { SubnetId, CidrBlock, Ipv6CidrBlockAssociationSet: blocks, AssignIpv6AddressOnCreation } = subnet;
+    check(CidrBlock && blocks?.length, `The subnet ${SubnetId} needs an IPv4 and an IPv6 block for an IPv6 cluster.`);
+    check(AssignIpv6AddressOnCreation, `The subnet ${SubnetId} must assign IPv6 addresses automatically.`);
+  }
+}
+
 /** User Guide, "Create a cluster". Without a wish, EKS takes whichever of its two ranges the VPC leaves free. */
 export function chooseServiceCidr(wanted: string | undefined, vpcCidrs: readonly string[]): string {
   if (!wanted) return vpcCidrs.some((cidr) => overlap(cidr, '10.0.0.0/8')) ? '172.20.0.0/16' : '10.100.0.0/16';
@@ -57,12 +66,15 @@ export function chooseServiceCidr(wanted: string | undefined, vpcCidrs: readonly
 }
 
 /** User Guide, "Cluster endpoint access". The reserved ranges are known from reports of the API's error. */
-export function checkEndpointAccess(config: VpcConfigRequest): void {
+export function checkEndpointAccess(config: VpcConfigRequest, ipFamily = 'ipv4'): void {
   const { endpointPublicAccess, endpointPrivateAccess, publicAccessCidrs = [] } = config;
   check(endpointPublicAccess || endpointPrivateAccess, 'Private and public endpoint access cannot both be off.');
   check(publicAccessCidrs.length <= 40, 'A cluster can have at most 40 public access CIDRs.');
   for (const cidr of publicAccessCidrs) {
-    check(!isIPv6(cidr.split('/')[0] ?? ''), `The IPv6 block ${cidr} cannot be used with an IPv4 cluster.`);
+    if (isIPv6(cidr.split('/')[0] ?? '')) {
+      check(ipFamily === 'ipv6', `The IPv6 block ${cidr} cannot be used with an IPv4 cluster.`);
+      continue;
+    }
     check(
       ![...PRIVATE_RANGES, ...DOCUMENTATION_RANGES].some((range) => contains(range, cidr)),
       `The following CIDRs are not allowed in publicAccessCidrs: [${cidr}]`,

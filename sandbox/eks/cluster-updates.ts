@@ -1,7 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type * as sdk from '@aws-sdk/client-eks';
 import { minorOf, withinSkew } from '../../lib/versions/kubernetes';
-import { checkAuthenticationChange, checkClusterSubnets, checkEndpointAccess, zoneIdsOf } from './cluster-rules';
+import {
+  checkAuthenticationChange,
+  checkClusterSubnets,
+  checkDualStack,
+  checkEndpointAccess,
+  zoneIdsOf,
+} from './cluster-rules';
 import { checkEncryption } from './clusters';
 import { check } from './errors';
 import { requireIdle, startUpdate } from './jobs';
@@ -97,6 +103,7 @@ function settingChanges({ description }: Cluster, input: sdk.UpdateClusterConfig
 
 async function vpcChanges(eks: Eks, cluster: Cluster, input: sdk.UpdateClusterConfigRequest): Promise<Change[]> {
   const current = cluster.description.resourcesVpcConfig;
+  const ipFamily = cluster.description.kubernetesNetworkConfig?.ipFamily;
   const { subnetIds, securityGroupIds, ...endpoint } = input.resourcesVpcConfig ?? {};
   const changes: Change[] = [];
   if (Object.keys(endpoint).length > 0) {
@@ -104,7 +111,7 @@ async function vpcChanges(eks: Eks, cluster: Cluster, input: sdk.UpdateClusterCo
       ? endpoint.publicAccessCidrs
       : current.publicAccessCidrs;
     const next = { ...current, ...endpoint, publicAccessCidrs };
-    checkEndpointAccess(next);
+    checkEndpointAccess(next, ipFamily);
     check(!isDeepStrictEqual(next, current), 'Cluster is already at the desired configuration.');
     changes.push(['EndpointAccessUpdate', { resourcesVpcConfig: next }]);
   }
@@ -116,6 +123,7 @@ async function vpcChanges(eks: Eks, cluster: Cluster, input: sdk.UpdateClusterCo
     };
     const subnets = await findSubnets(eks.accountOf(cluster), next.subnetIds);
     checkClusterSubnets(subnets);
+    checkDualStack(subnets, ipFamily);
     check(subnets[0]?.VpcId === current.vpcId, `The subnets must belong to the cluster's VPC, ${current.vpcId}.`);
     check(
       isDeepStrictEqual(zoneIdsOf(subnets), cluster.zoneIds),

@@ -6,12 +6,18 @@ import { parsePrincipal } from '../aws/arns';
 import { ControlPlane } from '../kubernetes/control-plane';
 import { admitCreator } from './access';
 import { installSelfManagedAddons } from './addon-workloads';
-import { checkClusterSubnets, checkEndpointAccess, chooseServiceCidr, zoneIdsOf } from './cluster-rules';
+import {
+  checkClusterSubnets,
+  checkDualStack,
+  checkEndpointAccess,
+  chooseServiceCidr,
+  zoneIdsOf,
+} from './cluster-rules';
 import { check } from './errors';
 import { awaitJob, requireIdle, startJob } from './jobs';
 import { writeKubeconfig } from './kubeconfig';
 import { ensureLogGroup, mergeLogging } from './logging';
-import { checkSecurityGroups, findSubnets, vpcCidrs } from './network';
+import { addClusterSecurityGroup, checkSecurityGroups, findSubnets, vpcCidrs } from './network';
 import { type Context, findCluster, operation, page, visibleClusters } from './operation';
 import { type Cluster, type Eks, eksArn } from './state';
 import { checkTags } from './tags';
@@ -55,16 +61,18 @@ async function createCluster(context: Context, input: sdk.CreateClusterRequest):
   const place = { accountId: caller.principal.accountId, region };
   const account = eks.accountOf(place);
   check(/^[0-9A-Za-z][\w-]{0,99}$/.test(name), `"${name}" is not a valid cluster name.`);
-  check(input.kubernetesNetworkConfig?.ipFamily !== 'ipv6', 'The sandbox does not imitate IPv6 clusters.');
+  const { ipFamily = 'ipv4', serviceIpv4Cidr } = input.kubernetesNetworkConfig ?? {};
+  check(ipFamily === 'ipv4' || !serviceIpv4Cidr, 'An IPv6 cluster cannot have an IPv4 service CIDR.');
   check(!input.computeConfig?.enabled, 'The sandbox does not imitate Auto Mode.');
   checkClusterVersion(eks, version, input.upgradePolicy?.supportType);
   await checkRole(context, input.roleArn);
   await checkEncryption(account, input.encryptionConfig);
   const subnets = await findSubnets(account, wanted.subnetIds);
   checkClusterSubnets(subnets);
+  checkDualStack(subnets, ipFamily);
   const vpcId = subnets[0]?.VpcId ?? '';
   await checkSecurityGroups(account, vpcId, wanted.securityGroupIds);
-  const serviceCidr = chooseServiceCidr(input.kubernetesNetworkConfig?.serviceIpv4Cidr, await vpcCidrs(account, vpcId));
+  const serviceCidr = chooseServiceCidr(serviceIpv4Cidr, await vpcCidrs(account, vpcId));
   const resourcesVpcConfig = {
     vpcId,
     subnetIds: wanted.subnetIds,
@@ -73,7 +81,7 @@ async function createCluster(context: Context, input: sdk.CreateClusterRequest):
     endpointPrivateAccess: wanted.endpointPrivateAccess ?? false,
     publicAccessCidrs: wanted.publicAccessCidrs?.length ? wanted.publicAccessCidrs : ['0.0.0.0/0'],
   };
-  checkEndpointAccess(resourcesVpcConfig);
+  checkEndpointAccess(resourcesVpcConfig, ipFamily);
   const authenticationMode = input.accessConfig?.authenticationMode ?? 'CONFIG_MAP';
   const taken = visibleClusters(context).some((cluster) => cluster.name === name);
   check(!taken, `Cluster already exists with name: ${name}`, 'ResourceInUseException');
@@ -102,8 +110,11 @@ async function createCluster(context: Context, input: sdk.CreateClusterRequest):
       roleArn: input.roleArn,
       identity: { oidc: { issuer } },
       kubernetesNetworkConfig: {
-        ipFamily: 'ipv4',
-        serviceIpv4Cidr: serviceCidr,
+        ipFamily,
+        // EKS picks the IPv6 range itself, from the unique local addresses.
+        ...(ipFamily === 'ipv6'
+          ? { serviceIpv6Cidr: `fd00:1${id.slice(0, 3)}::/108` }
+          : { serviceIpv4Cidr: serviceCidr }),
         elasticLoadBalancing: { enabled: false },
       },
       logging: mergeLogging(undefined, input.logging),
@@ -127,12 +138,10 @@ async function createCluster(context: Context, input: sdk.CreateClusterRequest):
 
 async function provision(eks: Eks, cluster: Cluster, selfManagedAddons: boolean): Promise<void> {
   const { description, controlPlane } = cluster;
-  const { GroupId } = await eks.accountOf(cluster).ec2.createSecurityGroup({
-    GroupName: `eks-cluster-sg-${cluster.name}-${cluster.id}`,
-    Description: 'Created by EKS for the control plane and managed nodes',
-    VpcId: description.resourcesVpcConfig.vpcId,
-  });
-  description.resourcesVpcConfig.clusterSecurityGroupId = GroupId;
+  description.resourcesVpcConfig.clusterSecurityGroupId = await addClusterSecurityGroup(
+    eks.accountOf(cluster),
+    cluster,
+  );
   await ensureLogGroup(eks, cluster);
   await controlPlane.start();
   if (selfManagedAddons) await installSelfManagedAddons(cluster);

@@ -1,6 +1,7 @@
 import type { Subnet } from '@aws-sdk/client-ec2';
 import { type Account, unlessRefused } from '../aws/account';
 import { check } from './errors';
+import type { Cluster } from './state';
 
 /** User Guide, "Private clusters": what a node needs to start and to pull its first images. */
 const NODE_ENDPOINTS = ['ec2', 'ecr.api', 'ecr.dkr', 's3'];
@@ -21,10 +22,29 @@ export async function vpcCidrs({ ec2 }: Account, vpcId: string): Promise<string[
 }
 
 export async function checkSecurityGroups({ ec2 }: Account, vpcId?: string, ids: string[] = []): Promise<void> {
+  check(ids.length <= 5, 'A cluster can have at most 5 security groups.');
   for (const id of ids) {
     const group = (await unlessRefused(ec2.describeSecurityGroups({ GroupIds: [id] })))?.SecurityGroups?.[0];
     check(group && group.VpcId === vpcId, `The security group ${id} was not found in ${vpcId}.`);
   }
+}
+
+/** User Guide, "Security group requirements": it admits all traffic from its own members. */
+export async function addClusterSecurityGroup({ ec2 }: Account, cluster: Cluster): Promise<string | undefined> {
+  const GroupName = `eks-cluster-sg-${cluster.name}-${cluster.id}`;
+  const Tags = [
+    { Key: 'Name', Value: GroupName },
+    { Key: `kubernetes.io/cluster/${cluster.name}`, Value: 'owned' },
+  ];
+  const { GroupId } = await ec2.createSecurityGroup({
+    GroupName,
+    Description: 'Created by EKS for the control plane and managed nodes',
+    VpcId: cluster.description.resourcesVpcConfig.vpcId,
+    TagSpecifications: [{ ResourceType: 'security-group', Tags }],
+  });
+  const IpPermissions = [{ IpProtocol: '-1', UserIdGroupPairs: [{ GroupId }] }];
+  await ec2.authorizeSecurityGroupIngress({ GroupId, IpPermissions });
+  return GroupId;
 }
 
 /** How instances in a subnet reach AWS's APIs. `gateway` stands for NAT, a transit gateway and the like. */

@@ -5,6 +5,7 @@ import { removeNodes, syncNodes } from '../kubernetes/nodes';
 import type { Taint } from '../kubernetes/objects';
 import { admitNodeRole, releaseNodeRole } from './access';
 import { hasCni } from './addon-workloads';
+import { checkDualStack } from './cluster-rules';
 import { checkRole } from './clusters';
 import { check, found } from './errors';
 import { awaitJob, requireIdle, startJob, startUpdate } from './jobs';
@@ -79,6 +80,7 @@ async function createGroup(context: Context, input: sdk.CreateNodegroupRequest):
   const machines = input.instanceTypes?.length ? input.instanceTypes : [templateType ?? 't3.medium'];
   const architecture = await checkArchitecture(account, amiType, machines);
   const subnets = await findSubnets(account, input.subnets);
+  checkDualStack(subnets, cluster.description.kubernetesNetworkConfig?.ipFamily);
   const { vpcId } = resourcesVpcConfig;
   check(
     subnets.every(({ VpcId }) => VpcId === vpcId),

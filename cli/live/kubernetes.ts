@@ -1,0 +1,181 @@
+import { type IncomingMessage, request as httpRequest } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { isIP } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect as tlsConnect } from 'node:tls';
+
+const PAGE_SIZE = 500;
+const THROTTLED_ATTEMPTS = 5;
+
+export interface Connection {
+  readonly endpoint: string;
+  /** Base64, as EKS gives it. */
+  readonly certificateAuthority: string;
+  /** Default: an anonymous request. */
+  readonly token?: string;
+  /** An http or https proxy that takes CONNECT. */
+  readonly proxyUrl?: string;
+  /** For each request, from connecting to the last byte. Default: 30 seconds. */
+  readonly timeoutMs?: number;
+}
+
+export interface Reply<Body> {
+  readonly status: number;
+  /** Parsed if the reply is JSON, and otherwise its text. */
+  readonly body: Body;
+}
+
+export interface ListOptions {
+  readonly labelSelector?: string;
+  readonly fieldSelector?: string;
+  /** Leaves out everything but each object's metadata. */
+  readonly metadataOnly?: boolean;
+  /** Objects in one request. Default: 500. */
+  readonly pageSize?: number;
+}
+
+/** The API server answered, and refused. */
+export class KubernetesError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/**
+ * JSON over HTTPS to the API server of a live cluster. A request that gets no answer rejects with Node's own error
+ * and its `code`, which is ETIMEDOUT at the time limit and EPROXY where a proxy refuses.
+ */
+export class KubernetesApi {
+  constructor(private readonly connection: Connection) {}
+
+  /** Resolves whatever the status. */
+  get<Body = unknown>(path: string): Promise<Reply<Body>> {
+    return this.request('GET', path);
+  }
+
+  /** Resolves whatever the status. */
+  post<Body = unknown>(path: string, body: object): Promise<Reply<Body>> {
+    return this.request('POST', path, { 'content-type': 'application/json' }, JSON.stringify(body));
+  }
+
+  /** One object, or undefined if there is none. Any other refusal is a KubernetesError. */
+  async find<Body>(path: string): Promise<Body | undefined> {
+    const reply = await this.get<Body>(path);
+    return reply.status === 404 ? undefined : accepted(path, reply);
+  }
+
+  /** Every object of a collection, a page at a time. A refusal is a KubernetesError. */
+  async *each<Item>(path: string, options: ListOptions = {}): AsyncGenerator<Item> {
+    const { labelSelector, fieldSelector, metadataOnly, pageSize = PAGE_SIZE } = options;
+    const accept = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
+    let next: string | undefined;
+    do {
+      const query = Object.entries({ limit: String(pageSize), labelSelector, fieldSelector, continue: next })
+        .flatMap(([name, value]) => (value ? [`${name}=${encodeURIComponent(value)}`] : []))
+        .join('&');
+      type Page = { items: Item[] | null; metadata?: { continue?: string } };
+      const page = accepted(path, await this.request<Page>('GET', `${path}?${query}`, metadataOnly ? { accept } : {}));
+      yield* page.items ?? [];
+      next = page.metadata?.continue;
+    } while (next);
+  }
+
+  async list<Item>(path: string, options?: ListOptions): Promise<Item[]> {
+    const items: Item[] = [];
+    for await (const item of this.each<Item>(path, options)) items.push(item);
+    return items;
+  }
+
+  private async request<Body>(method: string, path: string, headers = {}, payload?: string): Promise<Reply<Body>> {
+    const { endpoint, timeoutMs = 30_000 } = this.connection;
+    for (let attempt = 1; ; attempt++) {
+      const signal = AbortSignal.timeout(timeoutMs);
+      try {
+        const reply = await this.open(method, path, headers, signal, payload);
+        const body = await text(reply);
+        if (reply.statusCode !== 429 || attempt === THROTTLED_ATTEMPTS) {
+          const isJson = reply.headers['content-type']?.includes('json');
+          return { status: reply.statusCode ?? 0, body: (isJson ? parse(body, path) : body) as Body };
+        }
+        await sleep(Math.min(Number(reply.headers['retry-after'] ?? 1) || 0, 10) * 1000);
+      } catch (error) {
+        if (!signal.aborted) throw error;
+        throw coded('ETIMEDOUT', `${endpoint} gave no answer within ${timeoutMs / 1000} seconds.`);
+      }
+    }
+  }
+
+  private async open(
+    method: string,
+    path: string,
+    headers: object,
+    signal: AbortSignal,
+    payload?: string,
+  ): Promise<IncomingMessage> {
+    const { endpoint, certificateAuthority, token, proxyUrl } = this.connection;
+    const url = new URL(path, endpoint);
+    const ca = Buffer.from(certificateAuthority, 'base64');
+    const socket = proxyUrl && (await tunnel(new URL(proxyUrl), url, signal));
+    const host = url.hostname.replace(/^\[|\]$/g, '');
+    const route = socket
+      ? { createConnection: () => tlsConnect({ socket, ca, host, servername: isIP(host) ? undefined : host }) }
+      : { ca, agent: false };
+    const all = {
+      host: url.host,
+      accept: 'application/json, */*',
+      'user-agent': 'eks-kit',
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...headers,
+    };
+    return new Promise((resolve, reject) => {
+      httpsRequest(url, { ...route, method, headers: all, signal }, resolve)
+        .on('error', reject)
+        .end(payload);
+    });
+  }
+}
+
+/** Messages name the proxy by its host alone, as its URL may hold a password. */
+function tunnel(proxy: URL, target: URL, signal: AbortSignal): Promise<Duplex> {
+  const path = `${target.hostname}:${target.port || 443}`;
+  const login = Buffer.from(`${decodeURIComponent(proxy.username)}:${decodeURIComponent(proxy.password)}`);
+  const headers = { host: path, ...(proxy.username && { 'proxy-authorization': `Basic ${login.toString('base64')}` }) };
+  return new Promise((resolve, reject) => {
+    if (!['http:', 'https:'].includes(proxy.protocol)) {
+      throw coded('EPROXY', `eks-kit can use only http and https proxies, and ${proxy.host} is ${proxy.protocol}//.`);
+    }
+    const request = proxy.protocol === 'https:' ? httpsRequest : httpRequest;
+    request(proxy.origin, { method: 'CONNECT', path, headers, signal, agent: false })
+      .on('error', reject)
+      .on('connect', ({ statusCode }: IncomingMessage, socket: Duplex) => {
+        if (statusCode === 200) return resolve(socket);
+        socket.destroy();
+        reject(coded('EPROXY', `The proxy ${proxy.host} answered ${statusCode} when asked for ${path}.`));
+      })
+      .end();
+  });
+}
+
+/** JSON.parse would quote the text, which may be a Secret. */
+function parse(body: string, path: string): unknown {
+  try {
+    return JSON.parse(body);
+  } catch {
+    throw new Error(`The reply to ${path} is not valid JSON.`);
+  }
+}
+
+function accepted<Body>(path: string, { status, body }: Reply<Body>): Body {
+  if (status === 200 && typeof body === 'object') return body;
+  const reason = (body as { message?: string } | undefined)?.message ?? 'no reason given';
+  throw new KubernetesError(status, `GET ${path} gave ${status}: ${reason}`);
+}
+
+function coded(code: string, message: string): Error {
+  return Object.assign(new Error(message), { code });
+}
