@@ -1,4 +1,5 @@
 export { Cluster, type ClusterProps } from './cluster/cluster';
+export { ExistingCluster, type ExistingClusterProps } from './cluster/existing-cluster';
 export { ConfigError } from './files/problems';
 export type { PlatformProps } from './model/platform';
 export { HelmChart, type HelmChartProps } from './workloads/helm-chart';

@@ -1,19 +1,35 @@
 import { TerraformOutput } from 'cdktf';
 import type { Construct } from 'constructs';
 import { Cluster } from '../lib/cluster/cluster';
+import { ExistingCluster } from '../lib/cluster/existing-cluster';
+import { fail } from '../lib/files/problems';
 import type { ClusterConfig, Deployment } from '../lib/model/deployment';
 import { KitStack } from './kit-stack';
 
 /** The stack `<name>-cluster`: all that lives in AWS. */
 export class ClusterStack extends KitStack {
-  readonly cluster: Cluster;
+  private readonly made?: Cluster;
+  /** Set in place of `cluster`, with `existing: true`. */
+  readonly existingCluster?: ExistingCluster;
 
   constructor(scope: Construct, name: string, config: ClusterConfig | Deployment) {
     super(scope, name, 'cluster', config);
-    this.cluster = new Cluster(this, 'Cluster', this.deployment.cluster);
-    const { resource } = this.cluster.controlPlane;
+    const model = this.deployment.cluster;
+    if (model.existing) {
+      this.existingCluster = new ExistingCluster(this, 'Cluster', model);
+      return;
+    }
+    this.made = new Cluster(this, 'Cluster', model);
+    const { resource } = this.made.controlPlane;
     new TerraformOutput(this, 'cluster_name', { value: resource.name });
     new TerraformOutput(this, 'endpoint', { value: resource.endpoint });
-    new TerraformOutput(this, 'vpc_id', { value: this.cluster.network.vpcId });
+    new TerraformOutput(this, 'vpc_id', { value: this.made.network.vpcId });
+  }
+
+  get cluster(): Cluster {
+    return (
+      this.made ??
+      fail({ file: this.node.id, path: ['existing'] }, 'This stack creates no cluster.', 'Use existingCluster.')
+    );
   }
 }

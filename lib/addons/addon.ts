@@ -2,29 +2,41 @@ import { EksAddon } from '@cdktf/provider-aws/lib/eks-addon';
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { AddonModel } from '../model/addons';
-import type { Tags } from '../model/tags';
+import type { ClusterModel } from '../model/cluster';
 import { declare, nameIn } from '../terraform/addresses';
+import { RawBlock } from '../terraform/blocks';
 import { encode } from '../terraform/encode';
 import { textMap } from '../terraform/text';
 
 interface Placement {
   readonly clusterName: string;
-  readonly tags: Tags;
   readonly dependsOn: ITerraformDependable[];
 }
 
-export function addAddon(scope: Construct, addon: AddonModel, { clusterName, tags, dependsOn }: Placement): EksAddon {
-  return declare(scope, EksAddon, nameIn(scope, addon.name), {
+export function addAddon(
+  scope: Construct,
+  cluster: ClusterModel,
+  addon: AddonModel,
+  { clusterName, dependsOn }: Placement,
+): EksAddon {
+  const name = nameIn(scope, addon.name);
+  if (addon.adopt === 'managed') {
+    new RawBlock(scope, `import.${name}`, {
+      import: [{ to: `aws_eks_addon.${name}`, id: `${cluster.name}:${addon.name}` }],
+    });
+  }
+  // The kit's own cluster starts without core components, so any copy is ours. Elsewhere it may be someone else's.
+  const mayOverwrite = cluster.existing ? addon.adopt === 'self-managed' : addon.core;
+  return declare(scope, EksAddon, name, {
     clusterName,
     addonName: addon.name,
     addonVersion: addon.version,
     // Always sent, even as {}: the provider would keep values that were merely removed.
     configurationValues: encode(addon.configuration),
-    // The cluster starts without core components, so any copy is the kit's own. Others may be someone else's.
-    resolveConflictsOnCreate: addon.core ? 'OVERWRITE' : 'NONE',
+    resolveConflictsOnCreate: mayOverwrite ? 'OVERWRITE' : 'NONE',
     resolveConflictsOnUpdate: 'OVERWRITE',
-    preserve: addon.core,
-    tags: textMap(tags),
+    preserve: addon.core || addon.adopt !== undefined,
+    tags: textMap(cluster.tags),
     dependsOn,
   });
 }

@@ -2,6 +2,7 @@ import { DataAwsEksCluster } from '@cdktf/provider-aws/lib/data-aws-eks-cluster'
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { Construct } from 'constructs';
+import { sameVersion } from '../cluster/guards';
 import type { PlatformModel } from '../model/platform';
 import { addressOf, declare, nameIn } from '../terraform/addresses';
 import { forEach, local } from '../terraform/blocks';
@@ -24,11 +25,15 @@ export class ClusterProviders extends Construct {
   constructor(scope: Construct, platform: PlatformModel) {
     super(scope, 'Providers');
     const { apiVersion, command, args, env } = detectExec(this, platform);
-    this.cluster = declare(this, DataAwsEksCluster, nameIn(this), { name: platform.name });
+    this.cluster = declare(this, DataAwsEksCluster, nameIn(this), {
+      name: platform.name,
+      lifecycle: platform.existing ? { postcondition: [sameVersion(platform)] } : undefined,
+    });
     const cluster = addressOf(this.cluster);
     const connection = (host: string): Record<string, unknown> => ({
       host: expression(host),
       cluster_ca_certificate: expression(`base64decode(${cluster}.certificate_authority[0].data)`),
+      proxy_url: platform.proxyUrl && text(platform.proxyUrl),
       exec: { api_version: apiVersion, command, args: args.map(text), env: textMap(env) },
     });
 
@@ -51,7 +56,7 @@ export class ClusterProviders extends Construct {
   private reachableHost(cluster: string, command: string): string {
     const hint =
       `Cannot use \${${cluster}.endpoint}. If asked for credentials (401): add your role to access, and deploy the cluster stack. ` +
-      `On a timeout or refusal: check endpoint.publicCidrs, or your route into the VPC. On an exec error: check ${command} and its login`;
+      `On a timeout or refusal: check endpoint.publicCidrs, privateCidrs and proxyUrl, and your route into the VPC. On an exec error: check ${command} and its login. eks-kit doctor finds the broken hop`;
     const probe = declare(this, KubectlServerVersion, nameIn(this, 'reachable'), { provider: this.direct });
     forEach(probe, `toset(["${hint}"])`);
     const host = `one([for answer in ${addressOf(probe)} : ${cluster}.endpoint if answer.version != ""])`;

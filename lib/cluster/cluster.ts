@@ -2,6 +2,7 @@ import type { EksAddon } from '@cdktf/provider-aws/lib/eks-addon';
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { addAddon } from '../addons/addon';
+import { warnOfUnfinishedAddons } from '../addons/unfinished';
 import { ManagedNodeGroup } from '../compute/managed-node-group';
 import { fail } from '../files/problems';
 import { ClusterModel, clusterSchema, type ClusterProps as ClusterSettings } from '../model/cluster';
@@ -11,9 +12,10 @@ import { setAddressPrefix } from '../terraform/addresses';
 import { checkProps, prepareStack } from '../terraform/stack';
 import { Access } from './access';
 import { ControlPlane } from './control-plane';
+import { guardOrigin } from './guards';
 import { LiveCluster } from './live-cluster';
 
-export type ClusterProps = ClusterSettings & {
+export type ClusterProps = Omit<ClusterSettings, 'existing'> & {
   /** What Terraform names start with. A second cluster in one stack needs its own. Default: eks. */
   readonly addressPrefix?: string;
 };
@@ -31,13 +33,14 @@ export class Cluster extends Construct {
     super(scope, id);
     const model = props instanceof ClusterModel ? props : this.check(props);
     prepareStack(this, model.protect, 'cluster');
+    guardOrigin(this, model);
     this.clusterName = model.name;
 
     const live = new LiveCluster(this, model.name);
     this.network =
       model.network.kind === 'new'
         ? new NewVpc(this, model, model.network, live)
-        : new SuppliedSubnets(this, model.network, live);
+        : new SuppliedSubnets(this, model, model.network, live);
     this.controlPlane = new ControlPlane(this, model, this.network, live);
     const clusterName = this.controlPlane.resource.name;
     this.access = new Access(this, model, clusterName);
@@ -45,8 +48,15 @@ export class Cluster extends Construct {
     const addons = (beforeNodes: boolean, dependsOn: ITerraformDependable[]): [string, EksAddon][] =>
       model.addons
         .filter((addon) => addon.beforeNodes === beforeNodes)
-        .map((addon) => [addon.name, addAddon(this, addon, { clusterName, tags: model.tags, dependsOn })]);
+        .map((addon) => {
+          const configuration = {
+            ...addon.configuration,
+            ...(addon.name === 'vpc-cni' && this.network.cniConfiguration),
+          };
+          return [addon.name, addAddon(this, model, { ...addon, configuration }, { clusterName, dependsOn })];
+        });
     const early = addons(true, []);
+    warnOfUnfinishedAddons(this, model, this.controlPlane.resource, early);
     const dependsOn = [...early.map(([, addon]) => addon), ...this.network.egress];
     const groups = model.nodeGroups.map((group) => {
       const placement = { clusterName, subnetIds: this.network.nodeSubnetIds, dependsOn, live };
@@ -70,6 +80,12 @@ export class Cluster extends Construct {
       );
     }
     setAddressPrefix(this, addressPrefix);
-    return checkProps(this, this.node.id, clusterSchema, settings, (...input) => new ClusterModel(...input));
+    return checkProps(
+      this,
+      this.node.id,
+      clusterSchema.omit({ existing: true }),
+      settings,
+      (...input) => new ClusterModel(...input),
+    );
   }
 }

@@ -1,6 +1,7 @@
 import { CloudwatchLogGroup } from '@cdktf/provider-aws/lib/cloudwatch-log-group';
 import { EksCluster } from '@cdktf/provider-aws/lib/eks-cluster';
 import { KmsKey } from '@cdktf/provider-aws/lib/kms-key';
+import type { SecurityGroup } from '@cdktf/provider-aws/lib/security-group';
 import { Construct } from 'constructs';
 import { ServiceRole } from '../identity/service-role';
 import type { ClusterModel } from '../model/cluster';
@@ -8,6 +9,7 @@ import type { Network } from '../network/network';
 import { declare, nameIn } from '../terraform/addresses';
 import { local, remember, rule } from '../terraform/blocks';
 import { textMap } from '../terraform/text';
+import { addEndpointSecurityGroup } from './endpoint-security-group';
 import { changeGuards } from './guards';
 import type { LiveCluster } from './live-cluster';
 
@@ -15,6 +17,8 @@ import type { LiveCluster } from './live-cluster';
 export class ControlPlane extends Construct {
   readonly resource: EksCluster;
   readonly logGroup: CloudwatchLogGroup;
+  /** Admits clients to the private endpoint. */
+  readonly securityGroup: SecurityGroup;
   /** Absent where one was supplied. */
   readonly role?: ServiceRole;
   /** Absent where one was supplied, or encryption is off. */
@@ -44,19 +48,21 @@ export class ControlPlane extends Construct {
     }
     const keyArn = controlPlane.keyArn ?? this.key?.arn;
 
+    this.securityGroup = addEndpointSecurityGroup(this, cluster, network.vpcId);
+    const { serviceCidr, ipv6 } = cluster.network;
+
     this.resource = declare(this, EksCluster, nameIn(this), {
       name,
       version: cluster.version,
       roleArn,
       vpcConfig: {
         subnetIds: network.controlPlaneSubnetIds,
+        securityGroupIds: [this.securityGroup.id],
         endpointPublicAccess: endpoint.public,
         endpointPrivateAccess: endpoint.private,
         publicAccessCidrs: endpoint.publicCidrs,
       },
-      kubernetesNetworkConfig: cluster.network.serviceCidr
-        ? { serviceIpv4Cidr: cluster.network.serviceCidr }
-        : undefined,
+      kubernetesNetworkConfig: { ipFamily: ipv6 ? 'ipv6' : 'ipv4', serviceIpv4Cidr: serviceCidr },
       accessConfig: { authenticationMode: 'API', bootstrapClusterCreatorAdminPermissions: false },
       bootstrapSelfManagedAddons: false,
       enabledClusterLogTypes: controlPlane.logTypes,
@@ -64,7 +70,10 @@ export class ControlPlane extends Construct {
       deletionProtection: protect,
       tags,
       dependsOn: [this.logGroup, ...(this.role?.attachments ?? [])],
-      lifecycle: { preventDestroy: protect, precondition: [...network.preconditions, ...changeGuards(cluster, live)] },
+      lifecycle: {
+        preventDestroy: protect,
+        precondition: [...network.preconditions, ...changeGuards(this, cluster, live)],
+      },
     });
     this.guardKey(cluster);
   }

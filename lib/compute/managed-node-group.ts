@@ -4,16 +4,15 @@ import type { LaunchTemplate } from '@cdktf/provider-aws/lib/launch-template';
 import { Token, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import type { LiveCluster } from '../cluster/live-cluster';
+import { addIpv6CniPolicy } from '../identity/ipv6-cni-policy';
 import { ServiceRole } from '../identity/service-role';
 import type { ClusterModel } from '../model/cluster';
 import type { NodeGroupModel } from '../model/node-groups';
-import { addressOf, declare, fitted, nameIn } from '../terraform/addresses';
+import { addressOf, declare, nameIn } from '../terraform/addresses';
 import { forEach } from '../terraform/blocks';
 import { expression, textMap } from '../terraform/text';
+import { holdBack } from './hold-back';
 import { addLaunchTemplate, versionInUse } from './launch-template';
-
-/** EKS allows 63 characters, of which the provider takes 26 for a unique ending. */
-const NAME_PREFIX_LENGTH = 37;
 
 const TAINT_EFFECTS = { NoSchedule: 'NO_SCHEDULE', PreferNoSchedule: 'PREFER_NO_SCHEDULE', NoExecute: 'NO_EXECUTE' };
 
@@ -42,38 +41,47 @@ export class ManagedNodeGroup extends Construct {
       managedPolicies: ['AmazonEKSWorkerNodePolicy', 'AmazonEKS_CNI_Policy', 'AmazonEC2ContainerRegistryPullOnly'],
       tags: group.tags,
     });
-    this.launchTemplate = addLaunchTemplate(this, id, cluster.name, group);
+    this.launchTemplate = addLaunchTemplate(this, id, cluster, group);
+    const ipv6Policy = cluster.network.ipv6
+      ? [addIpv6CniPolicy(this, `${id}_ipv6`, this.role.role, cluster.partition)]
+      : [];
 
-    const prefix = `${fitted(group.name, NAME_PREFIX_LENGTH - 1)}-`;
     const { version, amiType, instanceTypes, minSize, maxSize } = group;
     const capacityType = group.spot ? 'SPOT' : 'ON_DEMAND';
     const rolledBy = { version, amiType, instanceTypes, capacityType };
+    const liveGroups = this.liveGroups(id, group.namePrefix, cluster.name, placement.live);
+    const templateVersion = versionInUse(this, this.launchTemplate, rolledBy);
+    const held =
+      version === cluster.version
+        ? undefined
+        : holdBack(this, cluster, group, { id, liveGroups, templateVersion, template: this.launchTemplate });
     // The live size, kept within the limits: this undoes no autoscaling, and a replacement starts as large as the old.
-    const sizes = `coalescelist(${this.liveSizes(id, prefix, cluster.name, placement.live)}, [${group.initialSize}])`;
+    const sizes = `coalescelist([for group in ${liveGroups} : group.scaling_config[0].desired_size], [${group.initialSize}])`;
     const desiredSize = Token.asNumber(expression(`min(${maxSize}, max(${minSize}, ${sizes}...))`));
     this.resource = declare(this, EksNodeGroup, id, {
       clusterName: placement.clusterName,
-      nodeGroupNamePrefix: prefix,
+      nodeGroupNamePrefix: group.namePrefix,
       nodeRoleArn: this.role.role.arn,
-      subnetIds: placement.subnetIds,
+      subnetIds: group.subnetIds ?? placement.subnetIds,
       ...rolledBy,
-      launchTemplate: { id: this.launchTemplate.id, version: versionInUse(this, this.launchTemplate, rolledBy) },
+      releaseVersion: group.releaseVersion,
+      launchTemplate: { id: this.launchTemplate.id, version: expression(templateVersion) },
       scalingConfig: { minSize, maxSize, desiredSize },
       labels: group.labels,
       taint: group.taints.map(({ key, value, effect }) => ({ key, value, effect: TAINT_EFFECTS[effect] })),
       tags: textMap(group.tags),
-      dependsOn: [...placement.dependsOn, ...this.role.attachments],
-      lifecycle: { createBeforeDestroy: true },
+      dependsOn: [...placement.dependsOn, ...this.role.attachments, ...ipv6Policy],
+      lifecycle: { createBeforeDestroy: true, precondition: held },
     });
   }
 
-  /** A list: empty before the first deploy, and of two after a replacement that was cut short. */
-  private liveSizes(id: string, prefix: string, clusterName: string, live: LiveCluster): string {
+  /** A map: empty before the first deploy, and of two after a replacement that was cut short. */
+  private liveGroups(id: string, prefix: string, clusterName: string, live: LiveCluster): string {
     const groups = declare(this, DataAwsEksNodeGroup, id, { clusterName, nodeGroupName: expression('each.key') });
     forEach(
       groups,
       `toset([for name in ${live.nodeGroupNames} : name if can(regex("^${prefix}[0-9]{18}[0-9a-f]{8}$", name))])`,
     );
-    return `[for group in ${addressOf(groups)} : group.scaling_config[0].desired_size]`;
+    return addressOf(groups);
   }
 }

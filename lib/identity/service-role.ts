@@ -2,7 +2,8 @@ import { IamRole } from '@cdktf/provider-aws/lib/iam-role';
 import { IamRolePolicyAttachment } from '@cdktf/provider-aws/lib/iam-role-policy-attachment';
 import { Construct } from 'constructs';
 import type { Tags } from '../model/tags';
-import { declare, fitted } from '../terraform/addresses';
+import { fitted } from '../model/names';
+import { declare } from '../terraform/addresses';
 import { textMap } from '../terraform/text';
 
 /** IAM allows 64 characters, of which the provider takes 26 for a unique ending. */

@@ -4,6 +4,7 @@ import type { Report } from '../files/report';
 import { closest } from '../files/suggest';
 import { checkValue } from './check';
 import { checked, freeForm, isMap, isToken } from './fields';
+import type { NetworkModel } from './network';
 import { checkPlainData } from './plain-data';
 
 type Configuration = Record<string, unknown>;
@@ -21,6 +22,12 @@ const CNI_VARIABLES = [
   ['warmIpTarget', 'WARM_IP_TARGET'],
   ['minimumIpTarget', 'MINIMUM_IP_TARGET'],
 ] as const;
+
+/** Each node takes the ENIConfig that is named after its zone. */
+const CUSTOM_NETWORKING = {
+  AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG: 'true',
+  ENI_CONFIG_LABEL_DEF: 'topology.kubernetes.io/zone',
+};
 
 const replicas = z.int().min(2).max(1000).optional();
 const pod = { resources: freeForm(), podAnnotations: freeForm(), podLabels: freeForm() };
@@ -58,10 +65,15 @@ const KNOWN_KEYS = new Map<string, Record<string, z.ZodType>>([
 ]);
 
 /** What EKS gets as `configuration_values`. It checks them only at apply, so what is known is checked here. */
-export function resolveConfiguration(addon: string, props: Props, report: Report): Configuration {
+export function resolveConfiguration(
+  addon: string,
+  props: Props,
+  network: NetworkModel,
+  report: Report,
+): Configuration {
   const here = report.at('configuration');
   checkPlainData(props.configuration ?? {}, here);
-  const configuration = addon === 'vpc-cni' ? cniConfiguration(props, report) : (props.configuration ?? {});
+  const configuration = addon === 'vpc-cni' ? cniConfiguration(props, network, report) : (props.configuration ?? {});
   for (const [setting] of addon === 'vpc-cni' ? [] : CNI_VARIABLES) {
     if (props[setting] !== undefined) report.at(setting).error(`${addon} has no ${setting}.`, 'Move it to vpc-cni.');
   }
@@ -90,7 +102,7 @@ function checkKeys(
   }
 }
 
-function cniConfiguration(props: Props, report: Report): Configuration {
+function cniConfiguration(props: Props, network: NetworkModel, report: Report): Configuration {
   const { env: given = {}, enableNetworkPolicy, ...rest } = props.configuration ?? {};
   if (!isMap(given)) return { ...rest, env: given };
   const env = Object.fromEntries(Object.entries(given).map(([name, value]) => [name, asText(value)]));
@@ -98,6 +110,14 @@ function cniConfiguration(props: Props, report: Report): Configuration {
     if (props[setting] === undefined) continue;
     if (name in env) report.at(setting).error(`configuration.env.${name} sets this too.`, 'Keep one of them.');
     env[name] = String(props[setting]);
+  }
+  if (network.ipv6 && env.ENABLE_PREFIX_DELEGATION === 'false') {
+    report.at('prefixDelegation').error('An IPv6 cluster always uses prefixes.', 'Remove this setting.');
+  }
+  if (network.kind === 'new' && network.podCidr) {
+    const taken = rest.eniConfig ? 'eniConfig' : Object.keys(CUSTOM_NETWORKING).find((name) => name in env);
+    if (taken) report.at('configuration').error(`network.podCidr sets ${taken} too.`, 'Keep one of them.');
+    Object.assign(env, CUSTOM_NETWORKING);
   }
   if (Number(env.MINIMUM_IP_TARGET) > 0 && !isToken(env.WARM_IP_TARGET) && !(Number(env.WARM_IP_TARGET) > 0)) {
     const cause = 'With a minimum but no warm target, a node never gets more addresses than the minimum.';

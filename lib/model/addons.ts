@@ -1,17 +1,23 @@
 import { z } from 'zod';
 import type { Report } from '../files/report';
 import { closest } from '../files/suggest';
-import { ADDON_VERSION, CORE_ADDON_VERSIONS, CORE_ADDONS, isCoreAddon } from '../versions/addons';
+import { CORE_ADDON_VERSIONS, CORE_ADDONS, isCoreAddon } from '../versions/addons';
 import { minorOf, withinSkew } from '../versions/kubernetes';
 import { NEWEST_VERSION } from '../versions/releases';
 import { cniSettingsShape, resolveConfiguration } from './addon-configuration';
-import { entriesOf, freeForm, matching, named } from './fields';
+import { addonVersion, entriesOf, freeForm, matching, named } from './fields';
+import type { Origin, Pins } from './lock';
+import type { NetworkModel } from './network';
 
 const addonSchema = z.strictObject({
-  version: matching(ADDON_VERSION, 'an exact add-on version', 'Write it like v1.14.7-eksbuild.22.')
+  version: addonVersion
     .optional()
-    .describe("Default for vpc-cni, kube-proxy and coredns: from the kit's table. Required for others."),
+    .describe("Default: from eks.lock.json, or for vpc-cni, kube-proxy and coredns from the kit's table."),
   configuration: freeForm().optional().describe("The add-on's configuration values."),
+  adopt: z
+    .enum(['self-managed', 'managed'])
+    .optional()
+    .describe('On an existing cluster: take over a self-managed copy, or import the managed add-on.'),
   ...cniSettingsShape,
 });
 
@@ -26,22 +32,40 @@ const BEFORE_NODES = ['vpc-cni', 'kube-proxy', 'eks-pod-identity-agent'];
 export interface AddonModel {
   readonly name: string;
   readonly version: string;
+  readonly versionFrom: Origin;
+  readonly adopt?: 'self-managed' | 'managed';
   readonly configuration: Readonly<Record<string, unknown>>;
   readonly core: boolean;
   readonly beforeNodes: boolean;
 }
 
+interface Surroundings {
+  readonly version: string;
+  readonly existing: boolean;
+  readonly network: NetworkModel;
+  readonly pins?: Pins;
+  /** The lock is being written, and will supply what is missing. */
+  readonly pinning: boolean;
+}
+
 export function resolveAddons(
   addons: z.output<typeof addonsSchema> | undefined,
-  clusterVersion: string,
+  cluster: Surroundings,
   report: Report,
 ): AddonModel[] {
-  const core: z.output<typeof addonsSchema> = Object.fromEntries(CORE_ADDONS.map((name) => [name, {}]));
+  const clusterVersion = cluster.version;
+  const core: z.output<typeof addonsSchema> = Object.fromEntries(
+    cluster.existing ? [] : CORE_ADDONS.map((name) => [name, {}]),
+  );
+  const pins = new Map(Object.entries(cluster.pins?.addons ?? {}));
   return entriesOf({ ...core, ...addons }).map(([name, props]) => {
     const here = report.at(name);
-    const version = props.version ?? (isCoreAddon(name) ? CORE_ADDON_VERSIONS[clusterVersion]?.[name] : undefined);
+    const version =
+      props.version ?? pins.get(name) ?? (isCoreAddon(name) ? CORE_ADDON_VERSIONS[clusterVersion]?.[name] : undefined);
+    if (props.adopt && !cluster.existing)
+      here.at('adopt').error('Only an existing cluster has add-ons to adopt.', 'Remove it, or set existing: true.');
     if (!version) {
-      askForVersion(name, clusterVersion, here);
+      if (!cluster.pinning) askForVersion(name, clusterVersion, here);
     } else if (name === 'kube-proxy' && !withinSkew(version, clusterVersion)) {
       const cause = `kube-proxy ${version} does not fit Kubernetes ${clusterVersion}.`;
       here.at('version').error(cause, `Use a v${clusterVersion} build, or remove the version.`);
@@ -49,7 +73,9 @@ export function resolveAddons(
     return {
       name,
       version: version ?? '',
-      configuration: resolveConfiguration(name, props, here),
+      versionFrom: props.version ? 'config' : pins.has(name) ? 'lock' : 'table',
+      adopt: props.adopt,
+      configuration: resolveConfiguration(name, props, cluster.network, here),
       core: isCoreAddon(name),
       beforeNodes: BEFORE_NODES.includes(name),
     };
@@ -58,7 +84,7 @@ export function resolveAddons(
 
 function askForVersion(name: string, clusterVersion: string, report: Report): void {
   const list = `aws eks describe-addon-versions --addon-name ${name} --kubernetes-version ${clusterVersion}`;
-  const fix = `Set addons.${name}.version to one that "${list}" prints.`;
+  const fix = `Run "eks-kit lock", or set addons.${name}.version to one that "${list}" prints.`;
   if (!isCoreAddon(name)) {
     const meant = closest(name, CORE_ADDONS);
     report.error(`${name} needs an exact version.`, meant ? `Did you mean "${meant}"?` : fix);

@@ -81,7 +81,7 @@ function describe(issue: Issue, schema: z.ZodType | undefined): [cause: string, 
     case 'custom':
       return [`${value} is not ${String(issue.params?.what)}.`, String(issue.params?.fix)];
     case 'invalid_value':
-      return [`${value} is not allowed here.`, suggest(String(issue.input), issue.values.map(String))];
+      return [`${value} is not allowed here.`, oneOf(issue.input, issue.values)];
     case 'too_small':
       return [`${sizeOf(issue.input)} is too small.`, `Give at least ${issue.minimum}${unitOf(issue.origin)}.`];
     case 'too_big':
@@ -94,6 +94,11 @@ function describe(issue: Issue, schema: z.ZodType | undefined): [cause: string, 
       return [`Expected ${kinds.join(' or ')}, but found ${given}.`, fix];
     }
   }
+}
+
+function oneOf(given: unknown, allowed: readonly unknown[]): string {
+  // A number that is one digit off is no misspelling.
+  return typeof given === 'number' ? `Use one of: ${allowed.join(', ')}.` : suggest(String(given), allowed.map(String));
 }
 
 function kindsOf(schema: z.ZodType | undefined): (string | undefined)[] {

@@ -1,4 +1,4 @@
-import { isIPv4 } from 'node:net';
+import { isIPv4, isIPv6 } from 'node:net';
 
 export interface Range {
   readonly first: number;
@@ -35,8 +35,18 @@ export function overlaps(a: string, b: string): boolean {
   return isInside(a, b) || isInside(b, a);
 }
 
+export function isIpv6Range(text: string): boolean {
+  const [, address = '', length] = /^(.+)\/(\d{1,3})$/.exec(text) ?? [];
+  return isIPv6(address) && Number(length) <= 128;
+}
+
+/** The block of RFC 1918 that a range is in. */
+export function privateBlockOf(cidr: string): string | undefined {
+  return ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'].find((block) => isInside(cidr, block));
+}
+
 export function isPrivate(cidr: string): boolean {
-  return ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'].some((block) => isInside(cidr, block));
+  return privateBlockOf(cidr) !== undefined;
 }
 
 export function isForDocumentation(cidr: string): boolean {

@@ -12,7 +12,12 @@ const COREDNS_TOLERATIONS = [
 ];
 
 /** Rules between nodes and add-ons. Each would otherwise fail 20 minutes or more into an apply. */
-export function checkCompute(groups: readonly NodeGroupModel[], addons: readonly AddonModel[], report: Report): void {
+export function checkCompute(
+  groups: readonly NodeGroupModel[],
+  addons: readonly AddonModel[],
+  ipv6: boolean,
+  report: Report,
+): void {
   const cni = addons.find(({ name }) => name === 'vpc-cni');
   const coredns = addons.find(({ name }) => name === 'coredns');
   if (coredns && !groups.some((group) => canRun(coredns, group))) {
@@ -30,14 +35,15 @@ export function checkCompute(groups: readonly NodeGroupModel[], addons: readonly
   if (!cni && groups.length > 0) {
     report.at('addons', 'vpc-cni').error('Without a CNI, nodes never become ready.', 'Remove vpc-cni: false.');
   }
-  if (cni?.version) checkCni(cni, groups, report);
+  if (cni?.version) checkCni(cni, groups, ipv6, report);
 }
 
-function checkCni(cni: AddonModel, groups: readonly NodeGroupModel[], report: Report): void {
+function checkCni(cni: AddonModel, groups: readonly NodeGroupModel[], ipv6: boolean, report: Report): void {
   const { env, enableNetworkPolicy } = cni.configuration;
-  const prefixes = isMap(env) && env.ENABLE_PREFIX_DELEGATION === 'true';
+  const prefixes = ipv6 || (isMap(env) && env.ENABLE_PREFIX_DELEGATION === 'true');
   const needs: [used: boolean, feature: string, version: string][] = [
     [prefixes, 'Prefix delegation', 'v1.9.0'],
+    [ipv6, 'IPv6', 'v1.10.1'],
     [enableNetworkPolicy === 'true', 'Network policy', 'v1.14.0'],
     [groups.some(({ amiFamily }) => amiFamily === 'al2023'), 'AL2023', 'v1.16.2'],
   ];
@@ -49,7 +55,7 @@ function checkCni(cni: AddonModel, groups: readonly NodeGroupModel[], report: Re
   for (const { name, instanceTypes } of prefixes ? groups : []) {
     const old = instanceTypes.find((type) => !isNitro(type));
     if (!old) continue;
-    const cause = `${old} is not a Nitro instance, which prefix delegation needs.`;
+    const cause = `${old} is not a Nitro instance, which ${ipv6 ? 'IPv6' : 'prefix delegation'} needs.`;
     report.at('nodeGroups', name, 'instanceTypes').error(cause, 'Use a newer family, such as m6i or t3.');
   }
 }

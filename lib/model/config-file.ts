@@ -11,6 +11,7 @@ import { checkAndResolve, checkValue } from './check';
 import { Deployment, deploymentSchema } from './deployment';
 import { byText, clusterName, entryName } from './fields';
 import { knownAccount } from './identity';
+import { lockPathOf, readLock } from './lock';
 import { mergeTrees } from './merge';
 import { typedValue } from './typed-value';
 
@@ -28,6 +29,16 @@ export interface Config {
   readonly file: string;
   readonly deployments: readonly Deployment[];
   readonly warnings: readonly Problem[];
+  /** Empty, unless mistakes were tolerated. */
+  readonly errors: readonly Problem[];
+}
+
+export interface LoadOptions {
+  /** Read no lock, and leave open the add-on versions that only a lock would give. */
+  readonly ignoreLock?: boolean;
+  /** Return the mistakes rather than throw them, as long as every cluster fits the schema. */
+  readonly tolerate?: boolean;
+  readonly today?: Date;
 }
 
 export function configPath(file?: string): string {
@@ -35,12 +46,15 @@ export function configPath(file?: string): string {
 }
 
 /** Reads and checks eks.yaml, and all the files that it names. Throws one ConfigError with every mistake. */
-export function loadConfig(path?: string, today = new Date()): Config {
+export function loadConfig(path?: string, options: LoadOptions = {}): Config {
+  const { ignoreLock = false, tolerate = false, today = new Date() } = options;
   const file = configPath(path);
   const root = readRoot(file);
   const report = new Report(locator(root));
   checkValue(configFileSchema, typedValue(root, configFileSchema), report, true);
 
+  const lock = ignoreLock ? undefined : report.attempt(() => readLock(lockPathOf(file)));
+  const pins = new Map(Object.entries(lock?.clusters ?? {}));
   const declared = child(root, 'clusters');
   const clusters = declared?.kind === 'map' ? [...declared.entries].sort(([a], [b]) => byText(a, b)) : [];
   if (clusters.length === 0)
@@ -48,7 +62,7 @@ export function loadConfig(path?: string, today = new Date()): Config {
   const deployments = clusters.flatMap(([name, own]) => {
     const tree = report.attempt(() => layered(root, own));
     if (!tree) return [];
-    const context = { name, directory: dirname(file), today };
+    const context = { name, directory: dirname(file), today, lock: { pins: pins.get(name), beingWritten: ignoreLock } };
     const input = typedValue(tree, deploymentSchema);
     return (
       checkAndResolve(
@@ -60,8 +74,8 @@ export function loadConfig(path?: string, today = new Date()): Config {
     );
   });
   checkDistinct(deployments, report.at('clusters'));
-  report.throwIfFailed();
-  return { file, deployments, warnings: report.warnings };
+  if (!tolerate || deployments.length < Math.max(1, clusters.length)) report.throwIfFailed();
+  return { file, deployments, warnings: report.warnings, errors: report.errors };
 }
 
 function readRoot(file: string): Mapping {

@@ -6,11 +6,21 @@ import { checkPartition, clusterName } from './fields';
 import { PlatformModel, platformSchema } from './platform';
 import { stateSchema, type State } from './state';
 import type { Context } from './target';
+import { warnOfPublicImages } from './workloads/public-images';
 
 /** Everything about one cluster: what stands under its key in eks.yaml. */
 export const deploymentSchema = z.strictObject({
   ...clusterSchema.shape,
-  ...platformSchema.shape,
+  ...platformSchema.omit({ endpoint: true }).shape,
+  upgrade: z
+    .strictObject({
+      waivers: z
+        .record(z.string(), z.string().min(1))
+        .optional()
+        .describe('Checks that may fail, each with the reason why.'),
+    })
+    .optional()
+    .describe('Settings of `eks-kit upgrade`.'),
   state: stateSchema.optional().describe('Where Terraform keeps its state.'),
 });
 
@@ -21,16 +31,20 @@ export class Deployment {
   /** What the stacks are named after. */
   readonly name: string;
   readonly state: State;
+  /** Reasons by the id of an upgrade check. */
+  readonly waivers: Readonly<Record<string, string>>;
   readonly cluster: ClusterModel;
   readonly platform: PlatformModel;
 
   constructor(props: z.output<typeof deploymentSchema>, context: Context, report: Report) {
     checkValue(clusterName, context.name, report);
     this.name = context.name;
+    this.waivers = props.upgrade?.waivers ?? {};
     this.state = props.state ?? {};
     if (this.state.s3)
       checkPartition(this.state.s3.roleArn, this.state.s3.region ?? props.region, report.at('state', 's3', 'roleArn'));
     this.cluster = new ClusterModel(props, context, report);
     this.platform = new PlatformModel(props, context, report);
+    if (this.cluster.network.isolated) warnOfPublicImages(this.platform, report);
   }
 }

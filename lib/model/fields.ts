@@ -1,12 +1,18 @@
-import { Token } from 'cdktf';
+import { Token, Tokenization } from 'cdktf';
 import { z } from 'zod';
+import { ADDON_VERSION } from '../versions/addons';
 import { partitionOf } from '../versions/regions';
 import type { Report } from '../files/report';
 import { parseCidr } from './cidr';
 
 /** Whether a value, or a list as a whole, is known only when Terraform runs. */
 export function isToken(value: unknown): boolean {
-  return Token.isUnresolved(value);
+  try {
+    return Token.isUnresolved(value) && Tokenization.reverse(value).length > 0;
+  } catch {
+    // Text that only looks like a token.
+    return false;
+  }
 }
 
 /** Text that must pass a test. `what` completes "is not …". */
@@ -91,6 +97,14 @@ export const kubernetesVersion = matching(
   /^1\.[1-9]\d*$/,
   'a Kubernetes minor version',
   'Write it like "1.36", with no v and no patch number.',
+);
+
+export const addonVersion = matching(ADDON_VERSION, 'an exact add-on version', 'Write it like v1.14.7-eksbuild.22.');
+
+export const releaseVersion = matching(
+  /^\d+\.\d+\.\d+-[0-9a-z]+$/,
+  'an AMI release',
+  'Give the release version as EKS shows it, or let "eks-kit lock" choose.',
 );
 
 export const namespace = matching(

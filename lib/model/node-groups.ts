@@ -1,10 +1,25 @@
 import { z } from 'zod';
 import type { Report } from '../files/report';
 import { AMI_FAMILIES, amiTypeFor, hardwareOf, type AmiFamily } from '../versions/images';
-import { minorOf } from '../versions/kubernetes';
+import { minorOf, withinSkew } from '../versions/kubernetes';
 import { hasAl2Image } from '../versions/releases';
-import { checked, entriesOf, entryName, matching, named, refuseRepeats } from './fields';
+import {
+  checked,
+  entriesOf,
+  entryName,
+  kubernetesVersion,
+  matching,
+  named,
+  refuseRepeats,
+  releaseVersion,
+} from './fields';
+import { relock, type Origin, type Pins } from './lock';
+import { fitted } from './names';
+import { resolveSubnetIds, subnetId, type NetworkModel } from './network';
 import { resolveTags, tagsSchema, type Tags } from './tags';
+
+/** EKS allows 63 characters, of which the provider takes 26 for a unique ending. */
+const NAME_PREFIX_LENGTH = 37;
 
 const LABEL_KEY = /^([a-z0-9]([a-z0-9.-]*[a-z0-9])?\/)?[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$/;
 
@@ -35,6 +50,14 @@ const nodeGroupSchema = z.strictObject({
     .describe('In order of preference. They decide the architecture and accelerator image. Default: m6i.large.'),
   capacityType: z.enum(['on-demand', 'spot']).optional().describe('Default: on-demand.'),
   amiFamily: z.enum(AMI_FAMILIES).optional().describe('Default: al2023 (al2 before Kubernetes 1.23).'),
+  version: kubernetesVersion.optional().describe("Holds the group back during an upgrade. Default: the cluster's."),
+  releaseVersion: releaseVersion
+    .optional()
+    .describe('The AMI release. Default: from eks.lock.json, or else the newest when nodes are rolled.'),
+  subnetIds: z
+    .array(subnetId)
+    .optional()
+    .describe("In a supplied VPC, the group's own subnets. Default: network.subnetIds."),
   minSize: z.int().min(0).optional().describe('Default: 2, or less if maxSize or desiredSize is.'),
   maxSize: z.int().min(1).optional().describe('Default: the larger of minSize and desiredSize.'),
   desiredSize: z.int().min(0).optional().describe('The size at creation only. Default: minSize.'),
@@ -57,7 +80,13 @@ interface Sizes {
 
 export interface NodeGroupModel extends Sizes {
   readonly name: string;
+  /** The live group's name is this and 26 characters. */
+  readonly namePrefix: string;
   readonly version: string;
+  readonly versionFrom: 'config' | 'cluster';
+  readonly releaseVersion?: string;
+  readonly releaseFrom?: Origin;
+  readonly subnetIds?: string[];
   readonly instanceTypes: string[];
   readonly spot: boolean;
   readonly amiFamily: AmiFamily;
@@ -68,14 +97,32 @@ export interface NodeGroupModel extends Sizes {
   readonly tags: Tags;
 }
 
+interface Surroundings {
+  /** The cluster's key in eks.yaml. */
+  readonly key: string;
+  readonly version: string;
+  readonly tags: Tags;
+  readonly network: NetworkModel;
+  readonly pins?: Pins;
+}
+
 export function resolveNodeGroups(
   groups: z.output<typeof nodeGroupsSchema> | undefined,
-  cluster: { readonly version: string; readonly tags: Tags },
+  cluster: Surroundings,
   report: Report,
 ): NodeGroupModel[] {
   return entriesOf(groups).map(([name, props]) => {
     const here = report.at(name);
-    const { version } = cluster;
+    const { version = cluster.version } = props;
+    if (!withinSkew(version, cluster.version)) {
+      const fix = 'Nodes may be up to three minors older (two before 1.25), and never newer. Upgrade the group first.';
+      here.at('version').error(`Nodes of ${version} cannot serve a control plane of ${cluster.version}.`, fix);
+    }
+    if (props.subnetIds && cluster.network.kind === 'new') {
+      here
+        .at('subnetIds')
+        .error('The cluster makes its own VPC, which has no such subnets.', 'Supply network.vpcId, or remove this.');
+    }
     const { instanceTypes = ['m6i.large'], labels = {}, taints = [] } = props;
     // Before 1.23 no VPC CNI in the table is new enough for AL2023.
     const amiFamily = props.amiFamily ?? (minorOf(version) < 23 ? 'al2' : 'al2023');
@@ -87,13 +134,18 @@ export function resolveNodeGroups(
       taints.map(({ key, effect }) => `${key}:${effect}`),
       here.at('taints'),
     );
+    const amiType = resolveAmiType(amiFamily, instanceTypes, here.at('instanceTypes'));
     return {
       name,
+      namePrefix: `${fitted(name, NAME_PREFIX_LENGTH - 1)}-`,
       version,
+      versionFrom: props.version ? 'config' : 'cluster',
+      ...resolveRelease(props.releaseVersion, { name, version, amiType }, cluster, here),
+      subnetIds: props.subnetIds && resolveSubnetIds(props.subnetIds, 1, here.at('subnetIds')),
       instanceTypes,
       spot: props.capacityType === 'spot',
       amiFamily,
-      amiType: resolveAmiType(amiFamily, instanceTypes, here.at('instanceTypes')),
+      amiType,
       ...resolveSizes(props, here),
       diskSizeGiB: props.diskSizeGiB ?? 50,
       labels,
@@ -101,6 +153,33 @@ export function resolveNodeGroups(
       tags: resolveTags(cluster.tags, props.tags, here.at('tags')),
     };
   });
+}
+
+function resolveRelease(
+  given: string | undefined,
+  { name, version, amiType }: Pick<NodeGroupModel, 'name' | 'version' | 'amiType'>,
+  { key, pins }: Surroundings,
+  report: Report,
+): Pick<NodeGroupModel, 'releaseVersion' | 'releaseFrom'> {
+  const pin = pins && Object.hasOwn(pins.nodeGroups, name) ? pins.nodeGroups[name] : undefined;
+  if (!given && pin && (pin.version !== version || pin.amiType !== amiType)) {
+    report.error(
+      `eks.lock.json pins ${pin.amiType} for ${pin.version}, but the group is ${amiType} on ${version}.`,
+      relock(key),
+    );
+    return {};
+  }
+  const release = given ?? pin?.releaseVersion;
+  // Bottlerocket numbers its releases by itself; Amazon Linux starts them with the Kubernetes version.
+  if (release && amiType.startsWith('AL2') && !release.startsWith(`${version}.`)) {
+    report
+      .at('releaseVersion')
+      .error(
+        `${release} is not a release for Kubernetes ${version}.`,
+        given ? 'Change it, or remove it.' : relock(key),
+      );
+  }
+  return release ? { releaseVersion: release, releaseFrom: given ? 'config' : 'lock' } : {};
 }
 
 function resolveSizes(props: Props, report: Report): Sizes {

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Report } from '../files/report';
+import { checkProxyUrl, proxyShape } from './endpoint';
 import { entriesOf, entryName, named } from './fields';
-import { authSchema, resolveAuth, type Auth, type Identity } from './identity';
-import { resolveTarget, targetShape, type Context } from './target';
+import { authSchema, resolveAuth, type Auth } from './identity';
+import { Target, targetShape, type Context } from './target';
 import { chartSchema, resolveChart, type ChartModel } from './workloads/charts';
 import { manifestSchema, resolveManifests, type ManifestModel } from './workloads/manifests';
 import { joinScopes } from './workloads/scopes';
@@ -12,6 +13,7 @@ import { checkWorkloads } from './workloads/together';
 export const platformSchema = z.strictObject({
   ...targetShape,
   auth: authSchema.optional().describe('How the providers get tokens for the cluster.'),
+  endpoint: z.strictObject(proxyShape).optional(),
   charts: named(entryName, chartSchema).optional().describe('Helm releases.'),
   manifests: named(entryName, manifestSchema).optional().describe('Kubernetes objects.'),
 });
@@ -19,23 +21,17 @@ export const platformSchema = z.strictObject({
 export type PlatformProps = z.input<typeof platformSchema>;
 
 /** A cluster's contents, read from disk and past every check. */
-export class PlatformModel {
-  readonly name: string;
-  readonly version: string;
-  readonly protect: boolean;
-  readonly identity: Identity;
+export class PlatformModel extends Target {
   readonly auth: Auth;
+  readonly proxyUrl?: string;
   readonly charts: readonly ChartModel[];
   readonly manifests: readonly ManifestModel[];
 
   constructor(props: z.output<typeof platformSchema>, context: Context, report: Report) {
+    super(props, context, report);
     const { directory } = context;
-    ({
-      name: this.name,
-      version: this.version,
-      protect: this.protect,
-      identity: this.identity,
-    } = resolveTarget(props, context, report));
+    this.proxyUrl = props.endpoint?.proxyUrl;
+    checkProxyUrl(this.proxyUrl, report.at('endpoint', 'proxyUrl'));
     this.auth = resolveAuth(props.auth, this.identity, report.at('auth'));
     const charts = entriesOf(props.charts);
     this.charts = charts.flatMap(

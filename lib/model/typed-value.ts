@@ -25,15 +25,18 @@ export function takesMap(form: z.ZodType): boolean {
   return form instanceof z.ZodObject || form instanceof z.ZodRecord || isFreeForm(form);
 }
 
+function takesNumber(form: z.ZodType): boolean {
+  return form instanceof z.ZodNumber || (form instanceof z.ZodLiteral && [...form.values].some(Number.isFinite));
+}
+
 function scalarValue({ text, plain, place }: Scalar, forms: readonly z.ZodType[]): unknown {
   if (plain && /^[“‘„].*[”’“]$/.test(text)) fail(place, 'This value has typographic quotes.', 'Use straight quotes.');
   const flag = booleanValue(text.toLowerCase());
   for (const form of forms) {
     if (form instanceof z.ZodString) return text;
-    if (form instanceof z.ZodNumber && /^[-+]?\d+(\.\d+)?$/.test(text)) return Number(text);
+    if (takesNumber(form) && /^[-+]?\d+(\.\d+)?$/.test(text)) return Number(text);
     if (form instanceof z.ZodBoolean && flag !== undefined) return flag;
     if (form instanceof z.ZodLiteral && form.values.has(flag)) return flag;
-    if (form instanceof z.ZodLiteral && form.values.has(Number(text))) return Number(text);
     const option = form instanceof z.ZodEnum && form.options.find((known) => fold(String(known)) === fold(text));
     if (option) return option;
   }

@@ -7,6 +7,8 @@ export interface Network {
   readonly nodeSubnetIds: string[];
   /** What nodes need to reach AWS. The control plane does not wait for it. */
   readonly egress: ITerraformDependable[];
+  /** Configuration that the VPC CNI needs for this network. */
+  readonly cniConfiguration: Readonly<Record<string, unknown>>;
   /** Checked at plan, on the control plane. */
   readonly preconditions: TerraformCondition[];
 }

@@ -1,12 +1,8 @@
-import { createHash } from 'node:crypto';
 import { TerraformDataSource, type TerraformElement, type TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
+import { shortHash } from '../model/names';
 
 const PREFIX_KEY = 'eks-kit:addressPrefix';
-
-export function shortHash(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 8);
-}
 
 /** Must be called before the scope has children. */
 export function setAddressPrefix(scope: Construct, prefix: string): void {
@@ -46,9 +42,4 @@ export function declare<Element extends TerraformElement, Config>(
 export function addressOf(element: TerraformResource | TerraformDataSource): string {
   const address = `${element.terraformResourceType}.${element.friendlyUniqueId}`;
   return element instanceof TerraformDataSource ? `data.${address}` : address;
-}
-
-/** Shortens a name to fit a limit of AWS, and keeps different names different. */
-export function fitted(name: string, limit: number): string {
-  return name.length <= limit ? name : `${name.slice(0, limit - 9)}-${shortHash(name)}`;
 }

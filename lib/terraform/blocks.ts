@@ -35,9 +35,13 @@ export function forEach<T extends TerraformResource | TerraformDataSource>(eleme
   return element;
 }
 
-export function countIf<T extends TerraformResource | TerraformDataSource>(element: T, condition: string): T {
-  element.addOverride('count', expression(`${condition} ? 1 : 0`));
+export function count<T extends TerraformResource | TerraformDataSource>(element: T, source: string): T {
+  element.addOverride('count', expression(source));
   return element;
+}
+
+export function countIf<T extends TerraformResource | TerraformDataSource>(element: T, condition: string): T {
+  return count(element, `${condition} ? 1 : 0`);
 }
 
 /** A precondition or postcondition. The message is a Terraform template. */

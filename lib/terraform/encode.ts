@@ -1,5 +1,5 @@
-import { Fn, Token } from 'cdktf';
-import { byText } from '../model/fields';
+import { Fn } from 'cdktf';
+import { byText, isToken } from '../model/fields';
 import { splitAtTokens } from './text';
 
 /** go-yaml reads a longer key only after a question mark. */
@@ -11,7 +11,7 @@ const LONGEST_SIMPLE_KEY = 1000;
  */
 export function encode(value: unknown): string {
   if (typeof value === 'string') return encodeText(value);
-  if (Token.isUnresolved(value)) return Fn.jsonencode(value);
+  if (isToken(value)) return Fn.jsonencode(value);
   if (value === null || value === undefined) return 'null';
   if (typeof value !== 'object') return String(value);
   if (Array.isArray(value)) return `[${value.map(encode).join(',')}]`;

@@ -5,6 +5,7 @@ import { ConfigError, fail, formatProblem, type Problem } from '../files/problem
 import { Report } from '../files/report';
 import { checkAndResolve } from '../model/check';
 import type { Context } from '../model/target';
+import { TERRAFORM_VERSIONS } from '../versions/terraform';
 import { declare, nameIn } from './addresses';
 import { TerraformData } from './blocks';
 
@@ -40,7 +41,7 @@ export function prepareStack(scope: Construct, protect: boolean, part: 'cluster'
     const fix = part === 'cluster' ? 'Give each its own addressPrefix.' : 'Give each its own stack.';
     fail({ file: scope.node.path, path: [] }, `This stack has a ${part} already.`, fix);
   }
-  stack.addOverride('terraform.required_version', '>= 1.11');
+  stack.addOverride('terraform.required_version', TERRAFORM_VERSIONS);
   // Terraform prints this name when it refuses. It is always in state, so that protect holds as soon as it is set.
   declare(stack, TerraformData, id, {
     lifecycle: { preventDestroy: protect },

@@ -1,30 +1,24 @@
-import { Token, Tokenization } from 'cdktf';
+import { Token } from 'cdktf';
+import { isToken } from '../model/fields';
 
 const TOKEN = /(\$\{TfToken\[[\w:.-]+\]\})/;
 
 /** Splits text into literal parts at even positions and string tokens at odd ones. */
 export function splitAtTokens(value: string): string[] {
   return value.split(TOKEN).reduce<string[]>((parts, part, index) => {
-    const isLiteral = index % 2 === 0 || !isRegistered(part);
+    const isLiteral = index % 2 === 0 || !isToken(part);
     if (isLiteral && parts.length % 2 === 1) parts.push(`${parts.pop()}${part}`);
     else parts.push(part);
     return parts;
   }, []);
 }
 
-function isRegistered(marker: string): boolean {
-  try {
-    return Tokenization.reverseString(marker).tokens.length === 1;
-  } catch {
-    return false;
-  }
-}
-
 /** Makes a user's text mean itself in Terraform, where every string is a template. Tokens still resolve. */
 export function text(value: string): string {
-  if (!Token.isUnresolved(value)) return value.replace(/([$%])\{/g, '$1$1{');
+  if (!Token.isUnresolved(value) && !value.includes('\r')) return value.replace(/([$%])\{/g, '$1$1{');
   // CDKTF would read the doubled sign as the start of an expression, and then drop a token's braces.
-  const escape = (part: string): string => part.replace(/[$%](?=\{)|\$$/g, (sign) => `\${"${sign}"}`);
+  // Terraform stops reading a template at a lone carriage return.
+  const escape = (part: string): string => part.replace(/[$\r]|%(?=\{)/g, (sign) => expression(JSON.stringify(sign)));
   return splitAtTokens(value)
     .map((part, index) => (index % 2 === 0 ? escape(part) : part))
     .join('');

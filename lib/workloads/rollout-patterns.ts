@@ -4,7 +4,7 @@ import type { Wait } from '../model/workloads/waits';
 // two fields. It can match a map as Go prints it, `map[a:1 b:2]` with sorted keys, so these patterns do the comparing.
 
 export interface FieldPattern {
-  /** Empty for the whole object. */
+  /** `[0]` is the whole object, as the provider's query library ignores an index on a map. */
   readonly key: string;
   readonly value: string;
 }
@@ -31,7 +31,7 @@ function equalCounts(first: string, second: string, zero: string): FieldPattern[
 
 /** The controller has seen this spec. It is never ten generations behind, so the last digit tells. */
 const OBSERVED: FieldPattern = {
-  key: '',
+  key: '[0]',
   value: `(?s)${sameDigit('[ \\[]generation', '.* status:map\\[.*', 'observedGeneration', 0)}`,
 };
 

@@ -88,6 +88,8 @@ export class ControlPlane {
       'initial-advertise-peer-urls': peerUrl,
       'initial-cluster': `default=${peerUrl}`,
       'unsafe-no-fsync': true,
+      // This etcd is too old to report progress on request, and without any the API server fails new watches.
+      'experimental-watch-progress-notify-interval': '250ms',
     });
     await this.etcd.ready(async () => (await fetch(`${this.etcdUrl}/health`)).ok);
   }

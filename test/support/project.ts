@@ -25,6 +25,11 @@ export class Project {
     });
   }
 
+  /** Leaves the cluster as it is, and goes on with another in the same account. */
+  switchTo(name, settings) {
+    Object.assign(this, { name, settings, initialized: new Set() });
+  }
+
   get eks() {
     return new EKS(this.sandbox.awsConfig(this.settings.region));
   }
@@ -98,3 +103,6 @@ export class Project {
     return (await this.sandbox.calls()).slice(before);
   }
 }
+
+/** The smallest cluster that can run pods. */
+export const SMALL = { region: REGION, version: '1.36', network: { zones: 2 }, nodeGroups: { default: {} } };

@@ -93,7 +93,7 @@ function readValues(file: string, report: Report): Values[] {
 }
 
 /** Helm's merge of `-f` files: maps merge and all else replaces. Null stays, as it removes the chart's default. */
-function mergeValues(base: Values, over: Values): Values {
+export function mergeValues(base: Values, over: Values): Values {
   const merged = new Map(Object.entries(base));
   for (const [key, value] of Object.entries(over)) {
     const earlier = merged.get(key);

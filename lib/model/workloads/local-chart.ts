@@ -17,6 +17,8 @@ export interface LocalChart {
   /** Of every file, so that an edit to a template shows in the plan. */
   readonly digest: string;
   readonly scopes: Scopes;
+  /** Its own values.yaml. */
+  readonly defaults: Record<string, unknown>;
 }
 
 export function readLocalChart(directory: string, report: Report): LocalChart {
@@ -33,13 +35,17 @@ export function readLocalChart(directory: string, report: Report): LocalChart {
   }
   checkDependencies(metadata, files, report.within(locator(metadata)));
 
-  const definitions = files.filter((file) => /^crds\/.*\.(ya?ml|json)$/.test(file));
-  const bodies = definitions.flatMap((file) => readKubernetesYaml(join(directory, file), report).map(kubernetesValue));
+  const mapsIn = (pattern: RegExp): Record<string, unknown>[] =>
+    files
+      .filter((file) => pattern.test(file))
+      .flatMap((file) => readKubernetesYaml(join(directory, file), report).map(kubernetesValue))
+      .filter(isMap);
   return {
     directory,
     version,
     digest: digestOf(directory, files, report),
-    scopes: scopesDefinedBy(bodies.filter(isMap)),
+    scopes: scopesDefinedBy(mapsIn(/^crds\/.*\.(ya?ml|json)$/)),
+    defaults: mapsIn(/^values\.yaml$/)[0] ?? {},
   };
 }
 

@@ -1,0 +1,36 @@
+import { fromNodeProviderChain, fromTemporaryCredentials } from '@aws-sdk/credential-providers';
+import type { Identity } from '../../lib/model/identity';
+
+export interface Patience {
+  readonly maxAttempts: number;
+  /** For connecting, and again for each answer. */
+  readonly timeoutMs: number;
+}
+
+export interface AwsSettings {
+  readonly region: string;
+  readonly profile?: string;
+  readonly credentials: ReturnType<typeof fromTemporaryCredentials>;
+  readonly maxAttempts: number;
+  readonly requestHandler: { connectionTimeout: number; requestTimeout: number; throwOnRequestTimeout: true };
+}
+
+/** Settings for any AWS SDK client, as the identity that the AWS provider has. The SDK retries throttled calls. */
+export function awsSettings(
+  { region, profile, roleArn }: Identity,
+  patience: Patience = { maxAttempts: 8, timeoutMs: 30_000 },
+): AwsSettings {
+  const { maxAttempts, timeoutMs } = patience;
+  const requestHandler = {
+    connectionTimeout: timeoutMs,
+    requestTimeout: timeoutMs,
+    throwOnRequestTimeout: true,
+  } as const;
+  const clientConfig = { region, profile, maxAttempts, requestHandler };
+  const own = fromNodeProviderChain({ profile, clientConfig });
+  const params = { RoleArn: roleArn, RoleSessionName: 'eks-kit' };
+  return {
+    ...clientConfig,
+    credentials: roleArn ? fromTemporaryCredentials({ masterCredentials: own, params, clientConfig }) : own,
+  };
+}

@@ -1,0 +1,40 @@
+import { SecurityGroup } from '@cdktf/provider-aws/lib/security-group';
+import { VpcSecurityGroupIngressRule } from '@cdktf/provider-aws/lib/vpc-security-group-ingress-rule';
+import type { Construct } from 'constructs';
+import { isIpv6Range } from '../model/cidr';
+import type { ClusterModel } from '../model/cluster';
+import { isToken } from '../model/fields';
+import { fitted } from '../model/names';
+import { nameTags } from '../network/subnet-layout';
+import { declare, nameFor, nameIn } from '../terraform/addresses';
+import { textMap } from '../terraform/text';
+
+/**
+ * Admits clients to the private endpoint. It is a group of its own, as the one that EKS makes is on the nodes too.
+ * It is there even without rules, so that adding one is no update of the control plane.
+ */
+export function addEndpointSecurityGroup(scope: Construct, cluster: ClusterModel, vpcId: string): SecurityGroup {
+  const group = declare(scope, SecurityGroup, nameIn(scope, 'api'), {
+    namePrefix: `${fitted(`eks-${cluster.name}`, 80)}-api-`,
+    description: 'HTTPS to the private Kubernetes endpoint',
+    vpcId,
+    tags: nameTags(cluster, '-api'),
+  });
+  const { privateCidrs, securityGroupIds } = cluster.controlPlane.endpoint;
+  const admit = (kind: string, sources: readonly string[], as: (source: string) => object): void =>
+    sources.forEach((source, index) => {
+      // A token has no value yet to name the rule after.
+      const identity = isToken(source) ? `${kind}-${sources.slice(0, index).filter(isToken).length}` : source;
+      declare(scope, VpcSecurityGroupIngressRule, nameFor([nameIn(scope, 'api'), identity], identity), {
+        securityGroupId: group.id,
+        ipProtocol: 'tcp',
+        fromPort: 443,
+        toPort: 443,
+        ...as(source),
+        tags: textMap(cluster.tags),
+      });
+    });
+  admit('range', privateCidrs, (range) => (isIpv6Range(range) ? { cidrIpv6: range } : { cidrIpv4: range }));
+  admit('group', securityGroupIds, (referencedSecurityGroupId) => ({ referencedSecurityGroupId }));
+  return group;
+}

@@ -1,0 +1,10 @@
+import { createHash } from 'node:crypto';
+
+export function shortHash(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 8);
+}
+
+/** Shortens a name to fit a limit of AWS, and keeps different names different. */
+export function fitted(name: string, limit: number): string {
+  return name.length <= limit ? name : `${name.slice(0, limit - 9)}-${shortHash(name)}`;
+}

@@ -1,0 +1,93 @@
+import { DataAwsEc2TransitGatewayVpcAttachments } from '@cdktf/provider-aws/lib/data-aws-ec2-transit-gateway-vpc-attachments';
+import { DataAwsNatGateways } from '@cdktf/provider-aws/lib/data-aws-nat-gateways';
+import { DataAwsNetworkInterfaces } from '@cdktf/provider-aws/lib/data-aws-network-interfaces';
+import { DataAwsRouteTable } from '@cdktf/provider-aws/lib/data-aws-route-table';
+import { DataAwsVpcEndpoint } from '@cdktf/provider-aws/lib/data-aws-vpc-endpoint';
+import type { Construct } from 'constructs';
+import type { ClusterModel } from '../model/cluster';
+import { addressOf, declare, nameIn } from '../terraform/addresses';
+import { count, forEach, local, rule } from '../terraform/blocks';
+import { expression } from '../terraform/text';
+import { isGateway, serviceName } from './vpc-endpoints';
+
+interface NodeSubnets {
+  readonly vpcId: string;
+  /** The address of a list of `aws_subnet` data sources. */
+  readonly subnets: string;
+  /** The address of a list with the route table of each. */
+  readonly routeTableIds: string;
+}
+
+/** Fails the plan unless each node subnet reaches the AWS APIs: by a default route that works, or by every endpoint. */
+export function checkEgress(scope: Construct, cluster: ClusterModel, nodes: NodeSubnets): void {
+  const cutOff = cutOffSubnets(scope, nodes);
+  const { needed, created } = cluster.network.endpoints;
+  const names = `\${join(", ", keys(${cutOff}))}`;
+  const problem = `${names}: no working default route (NAT, transit gateway, appliance, or internet gateway with public addresses)`;
+  const fix =
+    created.length > 0 ? 'Take it out of network.endpoints.present' : 'Add NAT, or set network.endpoints.create: true';
+
+  for (const service of needed.filter((name) => !created.includes(name))) {
+    const gateway = isGateway(service);
+    const unrouted = `[for subnet, table in ${cutOff} : subnet if !contains(self.route_table_ids, table)]`;
+    const endpoint = declare(scope, DataAwsVpcEndpoint, nameIn(scope, service.replaceAll('.', '_')), {
+      vpcId: nodes.vpcId,
+      serviceName: serviceName(cluster, service),
+      state: 'available',
+      filter: [{ name: 'vpc-endpoint-type', values: [gateway ? 'Gateway' : 'Interface'] }],
+      lifecycle: {
+        postcondition: [
+          gateway
+            ? rule(
+                `length(${unrouted}) == 0`,
+                `The ${service} endpoint \${self.id} is not in the route table of \${join(", ", ${unrouted})}. Add it there.`,
+              )
+            : rule(
+                'self.private_dns_enabled',
+                `The ${service} endpoint \${self.id} has no private DNS, so ${names} cannot use it. Turn that on, or set network.assumeEgress: true.`,
+              ),
+        ],
+      },
+    });
+    // No data source lists endpoints. A missing one is a read error, in which only the key can carry our text.
+    const hint = `${problem}, and no single ${service} endpoint. ${fix}; for a proxy or shared endpoints, set network.assumeEgress: true`;
+    forEach(endpoint, `toset(length(${cutOff}) > 0 ? ["${hint}"] : [])`);
+  }
+}
+
+/** The address of a map from each subnet without a working default route to its route table. */
+function cutOffSubnets(scope: Construct, { vpcId, subnets, routeTableIds }: NodeSubnets): string {
+  const id = nameIn(scope, 'nodes');
+  const tables = declare(scope, DataAwsRouteTable, id, { routeTableId: expression(`${routeTableIds}[count.index]`) });
+  count(tables, `length(${subnets})`);
+  const isDefault = 'contains(["0.0.0.0/0", "0.0.0.0/1"], route.cidr_block)';
+  const targets = (attribute: string): string =>
+    `toset(compact([for route in flatten(${addressOf(tables)}[*].routes) : route.${attribute} if ${isDefault}]))`;
+  const is = (name: string, value: string): { name: string; values: string[] } => ({ name, values: [value] });
+  const target = expression('each.key');
+
+  // Data sources show no route state, so a blackhole is found by looking for the route's target.
+  const nat = declare(scope, DataAwsNatGateways, id, { vpcId, filter: [is('state', 'available')] });
+  const transit = declare(scope, DataAwsEc2TransitGatewayVpcAttachments, id, {
+    filter: [is('vpc-id', vpcId), is('transit-gateway-id', target), is('state', 'available')],
+  });
+  const appliance = declare(scope, DataAwsNetworkInterfaces, id, {
+    filter: [is('network-interface-id', target), is('status', 'in-use')],
+  });
+  const found = (lookups: string): string => `[for target, lookup in ${lookups} : target if length(lookup.ids) > 0]`;
+  const works = [
+    `contains(${addressOf(nat)}.ids, route.nat_gateway_id)`,
+    `contains(${found(addressOf(forEach(transit, targets('transit_gateway_id'))))}, route.transit_gateway_id)`,
+    `contains(${found(addressOf(forEach(appliance, targets('network_interface_id'))))}, route.network_interface_id)`,
+    'route.vpc_endpoint_id != ""',
+    'route.core_network_arn != ""',
+    'startswith(route.gateway_id, "vgw-")',
+    '(startswith(route.gateway_id, "igw-") && subnet.map_public_ip_on_launch)',
+  ];
+  const reaches = `anytrue([for route in ${addressOf(tables)}[i].routes : ${works.join(' || ')} if ${isDefault}])`;
+  return local(
+    scope,
+    nameIn(scope, 'cut_off_subnets'),
+    expression(`{for i, subnet in ${subnets} : subnet.id => ${routeTableIds}[i] if !${reaches}}`),
+  );
+}

@@ -1,0 +1,43 @@
+import { readdirSync } from 'node:fs';
+import { configFile } from '../support/config';
+import { scratch } from '../support/files';
+import { runTypeScript } from '../support/run';
+
+const eksKit = (...args) => runTypeScript('cli/main.ts', args);
+const broken = configFile({ netwrok: {} });
+
+test('a valid file: the result on stdout, warnings on stderr', async () => {
+  expect(await eksKit('validate', configFile({ version: '1.21' }))).toMatchObject({
+    code: 0,
+    stdout: 'Valid: demo\n',
+    stderr: expect.stringMatching(/^Warning: .*ended/),
+  });
+});
+
+test('--json lists the mistakes', async () => {
+  const { code, stdout } = await eksKit('validate', '--json', broken);
+  expect([code, JSON.parse(stdout)]).toMatchObject([
+    1,
+    {
+      valid: false,
+      errors: [{ file: broken, line: 8, path: 'clusters.demo.netwrok', fix: 'Did you mean "network"?' }],
+    },
+  ]);
+});
+
+test('wrong usage ends with 2, and help with 0', async () => {
+  const results = await Promise.all([eksKit('validate', '--jsno'), eksKit('valdate'), eksKit('validate', '--help')]);
+  expect(results.map(({ code }) => code)).toEqual([2, 2, 0]);
+});
+
+test('synth prints mistakes without a stack trace, and writes no stack', async () => {
+  const outdir = scratch();
+  const { code, stderr } = await runTypeScript('main.ts', [], {
+    env: { ...process.env, EKS_KIT_CONFIG: broken, CDKTF_OUTDIR: outdir },
+  });
+  expect([code, stderr]).toEqual([
+    1,
+    `${broken}:8: clusters.demo.netwrok: "netwrok" is not a known key.\n  Fix: Did you mean "network"?\n`,
+  ]);
+  expect(readdirSync(`${outdir}/stacks`)).toEqual([]);
+});

@@ -1,0 +1,168 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { chartFiles, writeFiles } from '../support/files';
+import { configMap, crd, custom, pathOf, workload } from '../support/objects';
+import { Project, SMALL } from '../support/project';
+import { startRegistry } from '../support/registry';
+import { failure, run, succeed, until } from '../support/run';
+
+const ECHO =
+  'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: {{ .Release.Name }} }\ndata: { values: {{ toJson .Values | quote }} }\n';
+const project = new Project('charts', { ...SMALL, protect: false });
+const helm = (...args) => succeed(run('helm', args, { env: project.env, cwd: project.folder }));
+const statusOf = async (release) => JSON.parse((await helm('status', release, '--output', 'json')).stdout).info.status;
+const state = () => readFileSync(join(project.sandbox.directory, 'terraform.charts-platform.tfstate'), 'utf8');
+let kubernetes;
+const live = (object, namespace = 'default') => kubernetes.send('GET', pathOf(object, namespace));
+const valuesOf = async (release, namespace = 'default') =>
+  JSON.parse((await live(configMap(release), namespace)).data.values);
+
+beforeAll(async () => {
+  await project.deploy(
+    'cluster',
+    {},
+    {
+      ...chartFiles('echo', ECHO, { 'values.yaml': 'dropped: yes\nkept: 1\n' }),
+      ...chartFiles('operator', stringify(crd('Widget'))),
+      ...chartFiles(
+        'app',
+        stringify(workload('Deployment', 'NAME', 'IMAGE'))
+          .replaceAll('NAME', '{{ .Release.Name }}')
+          .replace('IMAGE', '{{ .Values.image }}'),
+      ),
+    },
+  );
+  kubernetes = await project.kubernetes();
+});
+
+describe('values', () => {
+  const password = '{a,b}\\c=hunter2';
+  const env = { TF_VAR_password: password };
+
+  test("arrive merged and typed, in a new namespace, beside a chart's CRD and its object", async () => {
+    const values = { 'a.b/c': 'x,y', nested: { second: '2', script: '${A} %{B} {{ C }}' }, list: [3], dropped: null };
+    await project.change(
+      {
+        charts: {
+          echo: {
+            path: 'echo',
+            namespace: 'fresh',
+            valuesFiles: ['a.yaml', 'b.yaml'],
+            values,
+            sensitiveValues: { 'auth.password': { variable: 'password' } },
+          },
+          operator: { path: 'operator' },
+        },
+        manifests: { widgets: { objects: [custom('Widget', 'w')], after: ['charts.operator'] } },
+      },
+      { 'a.yaml': 'nested: { first: 1, mode: 0400 }\nlist: [1, 2]\n', 'b.yaml': 'nested: { first: no }\n' },
+    );
+    await succeed(project.apply('platform', { env }));
+    expect(await valuesOf('echo', 'fresh')).toEqual({
+      'a.b/c': 'x,y',
+      nested: { first: false, mode: 256, second: '2', script: '${A} %{B} {{ C }}' },
+      list: [3],
+      kept: 1,
+      auth: { password },
+    });
+    expect((await live(custom('Widget', 'w'))).kind).toBe('Widget');
+    expect(await project.changes('platform', { env })).toEqual([]);
+  });
+
+  test('stay secret when an edit to a template shows in the plan', async () => {
+    await project.change({}, { 'echo/templates/all.yaml': `${ECHO}# edited\n` });
+    const { output } = await succeed(project.plan('platform', { env }));
+    expect(output).toMatch(
+      /helm_release\.release_fresh_echo_\w+ will be updated in-place.*0 to add, 1 to change, 0 to destroy/,
+    );
+    expect(output).not.toContain('hunter2');
+  });
+
+  test('are all removed when the last one is', async () => {
+    await project.deploy('platform', { charts: { echo: { path: 'echo', namespace: 'fresh' } }, manifests: {} });
+    expect(await valuesOf('echo', 'fresh')).toEqual({ dropped: true, kept: 1 });
+  });
+});
+
+test('the next deploy recovers from a failed install, and from one that was killed', async () => {
+  const charts = (image, timeoutSeconds) => ({
+    failed: { path: 'app', values: { image }, timeoutSeconds },
+    killed: { path: 'app', values: { image } },
+  });
+  const releases = async () =>
+    (await kubernetes.send('GET', '/api/v1/namespaces/default/secrets')).items.map(
+      ({ metadata }) => metadata.labels.status,
+    );
+  await project.change({ charts: charts('images.invalid/app:1', 1) });
+  let terraform;
+  const applying = project.apply('platform', { detached: true, onSpawn: (child) => (terraform = child) });
+  await until(
+    async () => (await releases()).sort().join() === 'failed,pending-install',
+    'one install has failed and one is under way',
+  );
+  // Terraform's process group, so that its providers end with it.
+  process.kill(-terraform.pid, 'SIGKILL');
+  await applying;
+  const { uid } = (await live(workload('Deployment', 'killed', ''))).metadata;
+
+  await project.deploy('platform', { charts: charts('app:1', 120) });
+  expect([await statusOf('failed'), await statusOf('killed')]).toEqual(['deployed', 'deployed']);
+  expect((await live(workload('Deployment', 'killed', ''))).metadata.uid).toBe(uid);
+});
+
+test('a release that something else installed is taken over only with adopt', async () => {
+  await helm('install', 'theirs', './echo', '--set', 'owner=them');
+  const theirs = { path: 'echo', values: { owner: 'us' } };
+  const argo = { path: 'echo', values: { owner: 'bootstrap' }, bootstrapOnly: true };
+  await project.change({ charts: { theirs } });
+  expect(await failure(project.apply('platform'))).toContain('default/theirs was installed by something else');
+  expect((await valuesOf('theirs')).owner).toBe('them');
+  await project.deploy('platform', { charts: { theirs: { ...theirs, adopt: true }, argo } });
+  expect((await valuesOf('theirs')).owner).toBe('us');
+  await project.edit({ charts: { theirs, argo: { ...argo, values: { owner: 'edited' } } } });
+});
+
+test('bootstrapOnly leaves a chart to its new owner, even one that drops the Helm records', async () => {
+  expect((await valuesOf('argo')).owner).toBe('bootstrap');
+  await helm('upgrade', 'argo', './echo', '--set', 'owner=itself');
+  await project.change({});
+  expect(await project.changes('platform')).toEqual([]);
+  await kubernetes.send('DELETE', '/api/v1/namespaces/default/secrets?labelSelector=name%3Dargo');
+  await succeed(project.apply('platform'));
+  expect((await valuesOf('argo')).owner).toBe('itself');
+});
+
+test('charts come from a private repository, a private OCI registry and ECR, and no OCI login is stored', async () => {
+  const ecr = '111122223333.dkr.ecr.us-east-1.amazonaws.com';
+  const token = (
+    await succeed(run('aws', ['ecr', 'get-login-password', '--region', 'us-east-1'], { env: project.env }))
+  ).stdout.trim();
+  const folder = writeFiles(join(project.folder, 'registry'), chartFiles('echo', ECHO));
+  const accepts = (host, login) =>
+    (host === ecr ? [`AWS:${token}`] : ['oci:oci-hunter2', 'https:https-hunter2']).includes(login);
+  const registry = await startRegistry({ folder, chart: 'echo', alias: ecr, accepts });
+  const chart = (repository, username = undefined) => ({
+    repository,
+    chart: 'echo',
+    version: '1.0.0',
+    values: { repository },
+    credentials: username && { username, password: { variable: username } },
+  });
+  const charts = {
+    https: chart(`https://${registry.host}`, 'https'),
+    oci: chart(`oci://${registry.host}/team`, 'oci'),
+    ecr: chart(`oci://${ecr}/team`),
+  };
+  const env = { ...registry.env, TF_VAR_oci: 'oci-hunter2', TF_VAR_https: 'https-hunter2' };
+  try {
+    await project.change({ charts });
+    expect((await succeed(project.apply('platform', { env }))).output).not.toContain('hunter2');
+    expect(await project.changes('platform', { env })).toEqual([]);
+  } finally {
+    registry.stop();
+  }
+  for (const [name, { values }] of Object.entries(charts)) expect(await valuesOf(name)).toEqual(values);
+  expect(state()).not.toContain('oci-hunter2');
+  expect(state()).not.toContain(token);
+});

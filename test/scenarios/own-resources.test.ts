@@ -1,0 +1,91 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { EC2 } from '@aws-sdk/client-ec2';
+import { IAM } from '@aws-sdk/client-iam';
+import { configMap, pathOf } from '../support/objects';
+import { Project, REGION, SMALL } from '../support/project';
+import { failure, run, succeed } from '../support/run';
+
+const DEPLOY = 'arn:aws:iam::111122223333:role/deploy';
+const clusterName = `Long_${'n'.repeat(94)}1`;
+const project = new Project('own', { ...SMALL, clusterName });
+const aws = async (...args) =>
+  (await succeed(run('aws', [...args, '--region', REGION, '--output', 'text'], { env: project.env }))).stdout.trim();
+let subnets;
+
+// moto's default VPC has no routes to check.
+beforeAll(async () => {
+  const { Subnets } = await new EC2(project.sandbox.awsConfig(REGION)).describeSubnets({});
+  const inZone = (id) => Subnets.find(({ AvailabilityZoneId }) => AvailabilityZoneId === id).SubnetId;
+  subnets = { vpcId: Subnets[0].VpcId, good: [inZone('use1-az1'), inZone('use1-az2')], forbidden: inZone('use1-az3') };
+});
+
+test('supplied subnets that EKS would refuse fail at plan', async () => {
+  await project.change({
+    network: { vpcId: subnets.vpcId, subnetIds: [subnets.good[0], subnets.forbidden], assumeEgress: true },
+  });
+  expect(await failure(project.apply('cluster'))).toContain(
+    `${subnets.forbidden} is in use1-az3, where EKS places no control plane`,
+  );
+  expect(await project.sandbox.leftovers(REGION)).toEqual([]);
+});
+
+test('aws.accountId stops a deploy into another account', async () => {
+  const { provide } = project.sandbox;
+  project.sandbox.provide = async () => undefined;
+  await project.change({
+    network: { vpcId: subnets.vpcId, subnetIds: subnets.good, assumeEgress: true },
+    aws: { accountId: '012345678901' },
+  });
+  project.sandbox.provide = provide;
+  expect(await failure(project.apply('cluster'))).toMatch(/account ID not allowed: 111122223333/);
+  expect(await project.sandbox.leftovers(REGION)).toEqual([]);
+});
+
+test('a name of 100 characters deploys with supplied subnets, role and key, through aws.roleArn and with state in S3', async () => {
+  const keyArn = await aws('kms', 'create-key', '--query', 'KeyMetadata.Arn');
+  const clusterRoleArn = 'arn:aws:iam::111122223333:role/control-plane';
+  const settings = {
+    aws: { profile: 'ci', roleArn: DEPLOY },
+    state: { s3: { bucket: 'acme-state' } },
+    encryption: { keyArn },
+    clusterRoleArn,
+  };
+  await project.change({
+    ...settings,
+    logging: { retentionDays: 14 },
+    manifests: { one: { objects: [configMap('one')] } },
+  });
+  await succeed(project.terraform('cluster', ['init', '-reconfigure']));
+  await succeed(project.apply('cluster'));
+  await succeed(project.apply('platform'));
+
+  const { cluster } = await project.eks.describeCluster({ name: clusterName });
+  expect(cluster).toMatchObject({ roleArn: clusterRoleArn, encryptionConfig: [{ provider: { keyArn } }] });
+  expect(cluster.resourcesVpcConfig.subnetIds.sort()).toEqual([...subnets.good].sort());
+  expect((await project.sandbox.leftovers(REGION)).filter(({ kind }) => /vpc|subnet|gateway/.test(kind))).toEqual([]);
+  expect([...new Set((await project.sandbox.calls()).map(({ caller }) => caller))]).toEqual([DEPLOY]);
+  expect((await (await project.kubernetes()).request('GET', pathOf(configMap('one')))).status).toBe(200);
+  expect(await aws('logs', 'describe-log-groups', '--query', 'logGroups[].retentionInDays')).toBe('14');
+  expect(await aws('s3api', 'list-objects-v2', '--bucket', 'acme-state', '--query', 'Contents[].Key')).toBe(
+    'eks-kit/own-cluster.tfstate\teks-kit/own-platform.tfstate',
+  );
+  expect(existsSync(join(project.sandbox.directory, 'terraform.own-platform.tfstate'))).toBe(false);
+  expect(await Promise.all([project.changes('cluster'), project.changes('platform')])).toEqual([[], []]);
+});
+
+test('the state in S3 is locked', async () => {
+  await aws('s3api', 'put-object', '--bucket', 'acme-state', '--key', 'eks-kit/own-cluster.tfstate.tflock');
+  expect(await failure(project.plan('cluster'))).toContain('Error acquiring the state lock');
+});
+
+test('the same name deploys in a second region of the account', async () => {
+  project.switchTo('twin', { ...SMALL, clusterName, region: 'eu-west-1' });
+  await project.deploy('cluster', {});
+  const { clusters } = await project.sandbox.status();
+  expect(clusters.map(({ name, region, status }) => [name, region, status])).toEqual(
+    [REGION, 'eu-west-1'].map((region) => [clusterName, region, 'ACTIVE']),
+  );
+  const { Roles } = await new IAM(project.sandbox.awsConfig(REGION)).listRoles({});
+  expect(Roles.filter(({ RoleName }) => RoleName.startsWith('Long_'))).toHaveLength(3);
+});
