@@ -36,7 +36,7 @@ module.exports = tseslint.config(
   },
   {
     files: ['*.js'],
-    languageOptions: { sourceType: 'commonjs' },
+    languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly' } },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   { rules: { 'no-restricted-imports': ['error', { patterns: [providerRoots] }] } },

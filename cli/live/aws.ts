@@ -1,6 +1,9 @@
 import { fromNodeProviderChain, fromTemporaryCredentials } from '@aws-sdk/credential-providers';
 import type { Identity } from '../../lib/model/identity';
 
+// The notice is about SDK versions that the kit does not install, and would precede every report on Node 20.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+
 export interface Patience {
   readonly maxAttempts: number;
   /** For connecting, and again for each answer. */

@@ -1,0 +1,41 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parse } from 'yaml';
+import { deploymentSchema } from '../lib/model/deployment';
+import { errorsOf } from './support/config';
+import { ROOT } from './support/files';
+import { workload } from './support/objects';
+
+const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const read = (page) => readFileSync(join(ROOT, page), 'utf8');
+const anchorsOf = (file) =>
+  [...readFileSync(file, 'utf8').matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+test('every link leads somewhere, and the README lists every page', () => {
+  const broken = PAGES.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, path, anchor]) => {
+      const file = path ? join(ROOT, dirname(page), path) : join(ROOT, page);
+      return existsSync(file) && (!anchor || anchorsOf(file).includes(anchor)) ? [] : [`${page}: ${link}`];
+    }),
+  );
+  expect(broken).toEqual([]);
+  expect(PAGES.slice(1).filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
+});
+
+const snippets = PAGES.flatMap((page) =>
+  [...read(page).matchAll(/```yaml\n([^`]*)```/g)].map(([, text]) => ({ page, text, value: parse(text) })),
+);
+const configs = snippets.filter(({ value }) =>
+  Object.keys(value).every((key) => key === 'clusters' || key in deploymentSchema.shape),
+);
+
+test.each(configs)('a config in $page is valid', ({ text, value }) => {
+  expect(errorsOf(value.clusters ? text : value, { 'k8s/web.yaml': workload('Deployment', 'web', 'web:1') })).toEqual(
+    [],
+  );
+});
