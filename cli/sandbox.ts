@@ -12,9 +12,11 @@ export function sandboxCommand(): Command {
   command
     .command('up')
     .description('install what is missing and start the sandbox')
-    .action(async () => {
+    .option('--retired-versions', 'let clusters be created at versions that EKS no longer offers')
+    .action(async ({ retiredVersions }: { retiredVersions?: boolean }) => {
       const sandbox = openSandbox();
       await sandbox.up({ log: console.error });
+      if (retiredVersions) await sandbox.allowRetiredVersions();
       console.log(formatStatus(await sandbox.status()));
     });
 

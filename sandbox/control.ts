@@ -3,8 +3,18 @@ import { findLeftovers } from './aws/leftovers';
 import type { Moto } from './aws/moto';
 import { describeAddon } from './eks/addons';
 import { contextName } from './eks/kubeconfig';
-import type { Eks } from './eks/state';
-import type { Call, ClusterSummary, Leftover, NamedResources, ProfileOptions, ServerAccess } from './types';
+import { isOperation } from './eks/server';
+import type { Cluster, Eks } from './eks/state';
+import type {
+  Call,
+  ClusterSummary,
+  Fault,
+  Insight,
+  Leftover,
+  NamedResources,
+  ProfileOptions,
+  ServerAccess,
+} from './types';
 
 /** The daemon's half of the methods of `Sandbox`. Arguments and results travel as JSON. */
 export class Control {
@@ -37,12 +47,16 @@ export class Control {
   }
 
   serverAccess({ clusterName, region }: { clusterName: string; region?: string }): ServerAccess {
+    return this.find(clusterName, region).controlPlane.access;
+  }
+
+  private find(clusterName: string, region?: string): Cluster {
     const [cluster, namesake] = this.eks.clusters.filter(
       (candidate) => candidate.name === clusterName && (region ?? candidate.region) === candidate.region,
     );
     if (!cluster) throw new Error(`The sandbox has no cluster "${clusterName}"${region ? ` in ${region}` : ''}.`);
     if (namesake) throw new Error(`The sandbox has several clusters named "${clusterName}". Give the region.`);
-    return cluster.controlPlane.access;
+    return cluster;
   }
 
   addProfile(name: string, options: ProfileOptions): Promise<void> {
@@ -59,6 +73,24 @@ export class Control {
 
   allowRetiredVersions(): void {
     this.eks.offersRetiredVersions = true;
+  }
+
+  injectFault(fault: Fault): void {
+    if (!isOperation(fault.operation)) throw new Error(`The sandbox's EKS has no operation "${fault.operation}".`);
+    this.eks.faults.add(fault);
+  }
+
+  clearFaults(): void {
+    this.eks.faults.clear();
+  }
+
+  limitPages(size: number): void {
+    if (!Number.isInteger(size) || size < 1) throw new Error(`A page cannot have ${size} items.`);
+    this.eks.pageSize = size;
+  }
+
+  setInsights({ clusterName, region }: { clusterName: string; region?: string }, insights: readonly Insight[]): void {
+    this.find(clusterName, region).insights = insights;
   }
 
   calls(): Call[] {

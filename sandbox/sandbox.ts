@@ -9,6 +9,8 @@ import type {
   AwsConfig,
   Call,
   DaemonAddress,
+  Fault,
+  Insight,
   Leftover,
   NamedResources,
   ProfileOptions,
@@ -75,6 +77,25 @@ export class Sandbox {
   /** Lets clusters be created at versions whose support has ended, as a start for upgrades. */
   async allowRetiredVersions(): Promise<void> {
     await this.ask('allowRetiredVersions');
+  }
+
+  /** Makes the next matching calls to the EKS API go wrong. */
+  async injectFault(fault: Fault): Promise<void> {
+    await this.ask('injectFault', fault);
+  }
+
+  async clearFaults(): Promise<void> {
+    await this.ask('clearFaults');
+  }
+
+  /** Makes the EKS API page its lists after this many items. */
+  async limitPages(size: number): Promise<void> {
+    await this.ask('limitPages', size);
+  }
+
+  /** Replaces the upgrade insights that a cluster has beside the sandbox's own. */
+  async setInsights(clusterName: string, insights: readonly Insight[], region?: string): Promise<void> {
+    await this.ask('setInsights', { clusterName, region }, insights);
   }
 
   /** Every mutating call to the EKS API so far, in order of arrival. */

@@ -75,6 +75,28 @@ export interface Call {
   readonly input: Readonly<Record<string, unknown>>;
 }
 
+/** Something for the EKS API to get wrong. */
+export interface Fault {
+  /** As in the API reference, such as `UpdateAddon`. */
+  readonly operation: string;
+  /** What the name of the node group or add-on starts with. Default: any. */
+  readonly resource?: string;
+  /** `deny` (403) and `throttle` (429) refuse the call. `fail` and `stall` accept it, and hit the work that it starts. */
+  readonly effect: 'deny' | 'throttle' | 'fail' | 'stall';
+  /** How many calls it hits. Default: 1. */
+  readonly times?: number;
+  /** How long a stall lasts. Default: 10. */
+  readonly seconds?: number;
+}
+
+/** An upgrade insight for a cluster's next minor. */
+export interface Insight {
+  readonly name: string;
+  readonly status: 'PASSING' | 'WARNING' | 'ERROR' | 'UNKNOWN';
+  readonly reason?: string;
+  readonly recommendation?: string;
+}
+
 export interface Leftover {
   /** Such as `vpc` or `role`. */
   readonly kind: string;

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { serveEks } from '../eks/server';
 import type { Eks } from '../eks/state';
 import { sendJson } from '../http';
+import { serveParameter } from './ami-releases';
 import { parseScope } from './credentials';
 import type { Identities } from './identities';
 import type { Moto } from './moto';
@@ -28,5 +29,9 @@ export async function serveAws(services: Services, request: IncomingMessage, res
 
   if (scope.service === 'eks') return serveEks({ eks: services.eks, caller, region: scope.region }, request, response);
   if (scope.service === 'sts') return serveSts(services.identities, services.moto, caller, request, response);
-  return services.moto.forward(caller.principal.accountId, request, response);
+  const forward = (body?: string): Promise<void> =>
+    services.moto.forward(caller.principal.accountId, request, response, body);
+  return request.headers['x-amz-target'] === 'AmazonSSM.GetParameter'
+    ? serveParameter(request, response, forward)
+    : forward();
 }

@@ -26,7 +26,8 @@ export class Moto {
     return principal && this.account(principal.accountId, homeRegion(principal.partition)).principalId(principal);
   }
 
-  forward(accountId: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  /** `body` is that of a request which has been read already. */
+  forward(accountId: string, request: IncomingMessage, response: ServerResponse, body?: string): Promise<void> {
     const headers = { ...request.headers, [ACCOUNT_HEADER]: accountId };
     delete headers.expect;
     return new Promise((resolve, reject) => {
@@ -35,7 +36,9 @@ export class Moto {
         response.writeHead(reply.statusCode ?? 502, reply.headers);
         reply.on('error', reject).on('end', resolve).pipe(response);
       });
-      request.pipe(upstream.on('error', reject));
+      upstream.on('error', reject);
+      if (body === undefined) request.pipe(upstream);
+      else upstream.end(body);
     });
   }
 }

@@ -17,7 +17,7 @@ export const accessOperations = [
     const { associatedPolicyArn: policy } = input;
     const entries = [...clusterWithEntries(context, input.clusterName).accessEntries];
     const arns = entries.filter(([, { policies }]) => !policy || policies.has(policy)).map(([arn]) => arn);
-    return page('accessEntries', arns, input);
+    return page(context, 'accessEntries', arns, input);
   }),
   operation('DescribeAccessEntry', `GET ${ENTRY}`, (context, input: sdk.DescribeAccessEntryRequest) => ({
     accessEntry: findEntry(context, input).description,
@@ -35,7 +35,7 @@ export const accessOperations = [
     (context, input: sdk.ListAssociatedAccessPoliciesRequest) => ({
       clusterName: input.clusterName,
       principalArn: input.principalArn,
-      ...page('associatedAccessPolicies', findEntry(context, input).policies.values(), input),
+      ...page(context, 'associatedAccessPolicies', findEntry(context, input).policies.values(), input),
     }),
   ),
   operation(

@@ -82,8 +82,14 @@ export function isOffered(name: string, version: string, clusterVersion: string)
   return minorOf(version) <= minorOf(CORE_ADDON_VERSIONS[clusterVersion]?.[name] ?? '');
 }
 
+export const MADE_UP_BUILD = 'v0.0.1-eksbuild.1';
+
+export function defaultBuild(name: string, clusterVersion: string): string | undefined {
+  return isCoreAddon(name) ? CORE_ADDON_VERSIONS[clusterVersion]?.[name] : MADE_UP_BUILD;
+}
+
 export function chooseAddonVersion(name: string, wanted: string | undefined, clusterVersion: string): string {
-  const version = wanted ?? (isCoreAddon(name) ? CORE_ADDON_VERSIONS[clusterVersion]?.[name] : undefined);
+  const version = wanted ?? defaultBuild(name, clusterVersion);
   check(version, `The sandbox knows no default version of ${name}; give one.`);
   check(
     isOffered(name, version, clusterVersion),

@@ -23,7 +23,7 @@ type Settings = Pick<Addon['description'], 'addonName' | 'addonVersion' | 'confi
 export const addonOperations = [
   operation('CreateAddon', `POST ${ADDONS}`, createAddon),
   operation('ListAddons', `GET ${ADDONS}`, (context, input: sdk.ListAddonsRequest) =>
-    page('addons', findCluster(context, input.clusterName).addons.keys(), input),
+    page(context, 'addons', findCluster(context, input.clusterName).addons.keys(), input),
   ),
   operation('DescribeAddon', `GET ${ADDON}`, async (context, input: sdk.DescribeAddonRequest) => {
     await awaitJob(findAddon(context, input).addon);

@@ -27,6 +27,7 @@ export const clusterOperations = [
   operation('CreateCluster', 'POST /clusters', createCluster),
   operation('ListClusters', 'GET /clusters', (context, input: sdk.ListClustersRequest) =>
     page(
+      context,
       'clusters',
       visibleClusters(context).map(({ name }) => name),
       input,

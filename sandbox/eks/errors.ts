@@ -4,8 +4,10 @@ const STATUS = {
   ResourceLimitExceededException: 400,
   UnsupportedAvailabilityZoneException: 400,
   UnknownOperationException: 400,
+  AccessDeniedException: 403,
   ResourceNotFoundException: 404,
   ResourceInUseException: 409,
+  ThrottlingException: 429,
 } as const;
 
 /**

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Update, UpdateType } from '@aws-sdk/client-eks';
 import { check } from './errors';
+import { sufferFault } from './faults';
 import type { Worked } from './state';
 
 /** Long enough for a second call sent at the same time to meet the first. */
@@ -14,6 +15,7 @@ export function requireIdle(subject: Worked, what: string): void {
 
 export function startJob(subject: Worked, work: () => Promise<void>, onFailure: (message: string) => void): void {
   subject.job = sleep(SHORTEST_JOB_MS)
+    .then(sufferFault)
     .then(work)
     .catch((error: Error) => {
       console.error(error);

@@ -19,6 +19,14 @@ export function checkAmiType(amiType: string, version: string): void {
   check(!amiType.startsWith('AL2_') || hasAl2Image(version), `The AMI type ${amiType} ends with Kubernetes 1.32.`);
 }
 
+/** An Amazon Linux release starts with its Kubernetes version. Bottlerocket's are numbered on their own. */
+export function checkRelease(amiType: string, version: string, release?: string): void {
+  check(
+    !release || !amiType.startsWith('AL2') || release.startsWith(`${version}.`),
+    `The release version ${release} is not valid for Kubernetes ${version}.`,
+  );
+}
+
 export function checkScaling({ minSize, desiredSize, maxSize }: Scaling): void {
   check(minSize >= 0 && maxSize >= 1, 'The minimum size must be at least 0, and the maximum at least 1.');
   check(minSize <= desiredSize, `Minimum capacity ${minSize} can't be greater than desired size ${desiredSize}.`);

@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import type { Subnet } from '@aws-sdk/client-ec2';
 import type * as sdk from '@aws-sdk/client-eks';
+import { madeUpRelease } from '../aws/ami-releases';
 import { removeNodes, syncNodes } from '../kubernetes/nodes';
 import type { Taint } from '../kubernetes/objects';
 import { admitNodeRole, releaseNodeRole } from './access';
@@ -22,7 +23,7 @@ const GROUP = `${GROUPS}/{nodegroupName}`;
 export const nodeGroupOperations = [
   operation('CreateNodegroup', `POST ${GROUPS}`, createGroup),
   operation('ListNodegroups', `GET ${GROUPS}`, (context, input: sdk.ListNodegroupsRequest) =>
-    page('nodegroups', findCluster(context, input.clusterName).nodeGroups.keys(), input),
+    page(context, 'nodegroups', findCluster(context, input.clusterName).nodeGroups.keys(), input),
   ),
   operation('DescribeNodegroup', `GET ${GROUP}`, async (context, input: sdk.DescribeNodegroupRequest) => {
     await awaitJob(findGroup(context, input).group);
@@ -72,6 +73,7 @@ async function createGroup(context: Context, input: sdk.CreateNodegroupRequest):
   const template = input.launchTemplate && (await findTemplate(account, input.launchTemplate));
   const amiType = template?.data.ImageId ? 'CUSTOM' : (input.amiType ?? rules.defaultAmiType(version));
   rules.checkAmiType(amiType, version);
+  rules.checkRelease(amiType, version, input.releaseVersion);
   if (template) {
     rules.checkRequestWithTemplate(input, template.data);
     rules.checkTemplate(template.data, amiType);
@@ -108,7 +110,7 @@ async function createGroup(context: Context, input: sdk.CreateNodegroupRequest):
       clusterName: cluster.name,
       status: 'CREATING',
       createdAt: new Date(),
-      releaseVersion: input.releaseVersion ?? pretendRelease(version),
+      releaseVersion: input.releaseVersion ?? madeUpRelease(amiType, version),
       capacityType: input.capacityType ?? 'ON_DEMAND',
       instanceTypes: templateType ? undefined : machines,
       subnets: input.subnets,
@@ -208,6 +210,7 @@ async function updateVersion(context: Context, input: sdk.UpdateNodegroupVersion
     `A node group can move only to the cluster's version, ${cluster.description.version}.`,
   );
   rules.checkAmiType(description.amiType, version);
+  rules.checkRelease(description.amiType, version, input.releaseVersion);
   const template = input.launchTemplate && (await findTemplate(context.eks.accountOf(cluster), input.launchTemplate));
   if (template) {
     check(template.reference.id === description.launchTemplate?.id, 'A node group cannot change its launch template.');
@@ -215,7 +218,8 @@ async function updateVersion(context: Context, input: sdk.UpdateNodegroupVersion
   }
   requireActive(group);
   return startUpdate(group, 'VersionUpdate', async () => {
-    const release = version === description.version ? description.releaseVersion : pretendRelease(version);
+    const release =
+      version === description.version ? description.releaseVersion : madeUpRelease(description.amiType, version);
     description.releaseVersion = input.releaseVersion ?? release;
     description.launchTemplate = template?.reference ?? description.launchTemplate;
     description.version = version;
@@ -263,9 +267,4 @@ async function sync(cluster: Cluster, group: NodeGroup, removedLabels?: string[]
     { ...set, revision, version, architecture, zones, labels },
     removedLabels,
   );
-}
-
-/** Plainly not a real AMI release: the sandbox has no list of those. */
-function pretendRelease(version: string): string {
-  return `${version}.0-sandbox`;
 }

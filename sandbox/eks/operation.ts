@@ -47,11 +47,16 @@ export interface Paging {
 }
 
 /** One page of a list reply, with the items under `key`. */
-export function page(key: string, items: Iterable<unknown>, { maxResults = 100, nextToken = '0' }: Paging): object {
+export function page(
+  { eks }: Context,
+  key: string,
+  items: Iterable<unknown>,
+  { maxResults = 100, nextToken = '0' }: Paging,
+): object {
   const all = [...items];
   const start = Number(nextToken);
   check(Number.isInteger(start) && start >= 0, 'The nextToken is not valid.');
   check(maxResults >= 1 && maxResults <= 100, 'maxResults must be from 1 to 100.');
-  const end = start + maxResults;
+  const end = start + Math.min(maxResults, eks.pageSize);
   return { [key]: all.slice(start, end), nextToken: end < all.length ? String(end) : undefined };
 }

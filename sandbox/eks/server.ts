@@ -7,6 +7,7 @@ import { addonOperations } from './addons';
 import { clusterUpdateOperations } from './cluster-updates';
 import { clusterOperations } from './clusters';
 import { EksError } from './errors';
+import { insightOperations } from './insights';
 import { nodeGroupOperations } from './node-groups';
 import type { Context, Operation } from './operation';
 import { tagOperations } from './tags';
@@ -24,7 +25,12 @@ const OPERATIONS: readonly Operation[] = [
   ...accessOperations,
   ...tagOperations,
   ...versionOperations,
+  ...insightOperations,
 ];
+
+export function isOperation(name: string): boolean {
+  return OPERATIONS.some((operation) => operation.name === name);
+}
 
 const LIST_PARAMETERS = ['tagKeys', 'clusterVersions'];
 
@@ -35,8 +41,11 @@ export async function serveEks(context: Context, request: IncomingMessage, respo
     const url = new URL(request.url ?? '/', 'http://127.0.0.1');
     const [operation, labels] = route(request.method, url.pathname);
     const input = { ...parseBody(await readBody(request)), ...parseQuery(url.searchParams), ...labels };
-    if (request.method !== 'GET') call = record(context, operation, input);
-    const result = await operation.handle(context, input as never);
+    if (!/^(List|Describe)/.test(operation.name)) call = record(context, operation, input);
+    const resource = (input.nodegroupName ?? input.addonName) as string | undefined;
+    const result = await context.eks.faults.apply(operation.name, resource, () =>
+      operation.handle(context, input as never),
+    );
     if (call) call.outcome = 'ok';
     sendJson(response, 200, result, headers);
   } catch (error) {
@@ -72,7 +81,7 @@ function parseQuery(query: URLSearchParams): Input {
   const parse = (name: string, value: string): unknown => {
     if (LIST_PARAMETERS.includes(name)) return query.getAll(name);
     if (name === 'maxResults') return Number(value);
-    return name === 'preserve' ? value === 'true' : value;
+    return ['preserve', 'includeAll'].includes(name) ? value === 'true' : value;
   };
   return Object.fromEntries([...query].map(([name, value]) => [name, parse(name, value)]));
 }

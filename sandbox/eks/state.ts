@@ -5,7 +5,8 @@ import type { Caller } from '../aws/identities';
 import type { Moto } from '../aws/moto';
 import type { Layout } from '../host/layout';
 import type { ControlPlane } from '../kubernetes/control-plane';
-import type { Call } from '../types';
+import type { Call, Insight } from '../types';
+import { Faults } from './faults';
 
 /** An SDK shape in which the fields `Key` are always present. */
 export type With<T, Key extends keyof T> = T & { [K in Key]-?: NonNullable<T[K]> };
@@ -53,13 +54,17 @@ export interface Cluster extends Worked {
   readonly accessEntries: Map<string, AccessEntry>;
   /** The version before the last upgrade, to which it may roll back. */
   upgradedFrom?: string;
+  insights?: readonly Insight[];
 }
 
 /** Everything that the EKS API knows, across accounts and regions. */
 export class Eks {
   clusters: Cluster[] = [];
   readonly calls: Call[] = [];
+  readonly faults = new Faults();
   offersRetiredVersions = false;
+  /** The most items in one page of a list, whatever the caller asks for. */
+  pageSize = 100;
 
   constructor(
     readonly layout: Layout,

@@ -6,7 +6,7 @@ import type { Worked } from './state';
 
 export const updateOperations = [
   operation('ListUpdates', 'GET /clusters/{name}/updates', (context, input: ListUpdatesRequest) =>
-    page('updateIds', findSubject(context, input).updates.keys(), input),
+    page(context, 'updateIds', findSubject(context, input).updates.keys(), input),
   ),
   operation('DescribeUpdate', 'GET /clusters/{name}/updates/{updateId}', describeUpdate),
 ];

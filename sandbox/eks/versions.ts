@@ -8,7 +8,7 @@ import type {
 import { z } from 'zod';
 import { compareAddonVersions, CORE_ADDON_VERSIONS, CORE_ADDONS, isCoreAddon } from '../../lib/versions/addons';
 import { findRelease, NEWEST_VERSION, RELEASES, supportStatus } from '../../lib/versions/releases';
-import { CONFIGURATION_SCHEMAS, isOffered } from './addon-rules';
+import { CONFIGURATION_SCHEMAS, defaultBuild, isOffered, MADE_UP_BUILD } from './addon-rules';
 import { check } from './errors';
 import { type Context, operation, page } from './operation';
 import type { Eks } from './state';
@@ -38,7 +38,7 @@ export function checkSupportType(version: string, supportType?: string): void {
   );
 }
 
-function describeClusterVersions({ eks }: Context, input: DescribeClusterVersionsRequest): object {
+function describeClusterVersions(context: Context, input: DescribeClusterVersionsRequest): object {
   const versions = RELEASES.map((release): ClusterVersionInformation => ({
     clusterVersion: release.version,
     clusterType: 'eks',
@@ -48,17 +48,17 @@ function describeClusterVersions({ eks }: Context, input: DescribeClusterVersion
     versionStatus: VERSION_STATUS[supportStatus(release, new Date())],
   })).filter(
     ({ clusterVersion = '', versionStatus }) =>
-      input.clusterVersions?.includes(clusterVersion) ?? (versionStatus !== 'UNSUPPORTED' || eks.offersRetiredVersions),
+      input.clusterVersions?.includes(clusterVersion) ??
+      (versionStatus !== 'UNSUPPORTED' || input.includeAll || context.eks.offersRetiredVersions),
   );
-  return page('clusterVersions', versions.reverse(), input);
+  return page(context, 'clusterVersions', versions.reverse(), input);
 }
 
 /** Lists the builds that the kit's table knows, newest first, with the table's choice as the default. */
-function describeAddonVersions(_: Context, input: DescribeAddonVersionsRequest): object {
+function describeAddonVersions(context: Context, input: DescribeAddonVersionsRequest): object {
   const minors = Object.keys(CORE_ADDON_VERSIONS).filter((minor) => (input.kubernetesVersion ?? minor) === minor);
-  const addons = CORE_ADDONS.filter((name) => (input.addonName ?? name) === name).map((addonName): AddonInfo => {
-    const builds = [...new Set(Object.values(CORE_ADDON_VERSIONS).map((versions) => versions[addonName]))];
-    const addonVersions = builds
+  const addons = (input.addonName ? [input.addonName] : CORE_ADDONS).map((addonName): AddonInfo => {
+    const addonVersions = [...new Set(buildsOf(context.eks, addonName))]
       .sort((a, b) => compareAddonVersions(b, a))
       .map((addonVersion) => ({
         addonVersion,
@@ -67,13 +67,19 @@ function describeAddonVersions(_: Context, input: DescribeAddonVersionsRequest):
           .filter((minor) => isOffered(addonName, addonVersion, minor))
           .map((minor) => ({
             clusterVersion: minor,
-            defaultVersion: CORE_ADDON_VERSIONS[minor]?.[addonName] === addonVersion,
+            defaultVersion: defaultBuild(addonName, minor) === addonVersion,
           })),
       }))
       .filter(({ compatibilities }) => compatibilities.length > 0);
     return { addonName, type: 'networking', owner: 'aws', publisher: 'eks', addonVersions };
   });
-  return page('addons', addons, input);
+  return page(context, 'addons', addons, input);
+}
+
+/** For an add-on outside the table: a made-up build, and whichever are installed. */
+function buildsOf(eks: Eks, name: string): string[] {
+  if (isCoreAddon(name)) return Object.values(CORE_ADDON_VERSIONS).map((versions) => versions[name]);
+  return [MADE_UP_BUILD, ...eks.clusters.flatMap(({ addons }) => addons.get(name)?.description.addonVersion ?? [])];
 }
 
 function describeAddonConfiguration(_: Context, input: DescribeAddonConfigurationRequest): object {
