@@ -1,0 +1,28 @@
+import { conclude, failure, type Check } from '../check';
+import { nameOf } from '../removals';
+
+interface Budget {
+  readonly metadata: { name: string; namespace: string };
+  readonly status?: {
+    expectedPods?: number;
+    currentHealthy?: number;
+    desiredHealthy?: number;
+    disruptionsAllowed?: number;
+  };
+}
+
+const FIX = 'Add a replica, repair the pods, or loosen the budget. EKS gives up a drain after 15 minutes.';
+
+export const disruptionBudgets: Check = {
+  id: 'disruption-budgets',
+  async run({ kubernetes }) {
+    const budgets = await (await kubernetes()).list<Budget>('/apis/policy/v1/poddisruptionbudgets');
+    const findings = budgets.flatMap(({ metadata, status = {} }) => {
+      const { expectedPods, currentHealthy = 0, desiredHealthy, disruptionsAllowed } = status;
+      if (!expectedPods || disruptionsAllowed) return [];
+      const pods = `${currentHealthy} of ${expectedPods} pods are healthy, and it demands ${desiredHealthy}`;
+      return [failure(`${nameOf(metadata)} allows no eviction: ${pods}.`, FIX)];
+    });
+    return conclude(findings, `No disruption budget (of ${budgets.length}) blocks a drain.`);
+  },
+};

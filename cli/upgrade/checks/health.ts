@@ -1,0 +1,24 @@
+import { conclude, failure, orUnread, some, warning, type Check } from '../check';
+import { describeState } from '../progress';
+
+export const health: Check = {
+  id: 'health',
+  async run(facts) {
+    const parts = [
+      ['The cluster', facts.cluster] as const,
+      ...(await facts.addons()).map((addon) => [`The add-on ${addon.addonName}`, addon] as const),
+      ...(await facts.nodeGroups()).map((group) => [`The node group ${group.nodegroupName}`, group] as const),
+    ];
+    const unwell = parts
+      .filter(([, { status, health }]) => status !== 'ACTIVE' || health?.issues?.length)
+      .map(([name, part]) => failure(describeState(name, part), 'Let it finish, or repair it, before the upgrade.'));
+    const nodes = facts.nodes().then((all) => {
+      const names = all.filter(({ ready }) => !ready).map(({ name }) => name);
+      return names.length > 0 ? [warning(`Nodes that are not ready: ${some(names)}.`)] : [];
+    });
+    return conclude(
+      [...unwell, ...(await orUnread(nodes))],
+      'The cluster, its add-ons and its node groups are active.',
+    );
+  },
+};

@@ -1,0 +1,91 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { fail } from '../../lib/files/problems';
+import { displayPath } from '../../lib/files/text';
+import { configPath, loadConfig, type LoadOptions } from '../../lib/model/config-file';
+import type { Deployment } from '../../lib/model/deployment';
+import { lockPathOf } from '../../lib/model/lock';
+import { targetOf, type Target } from '../live/target';
+import type { EksReader } from '../lock/eks-reader';
+import { changesBetween, formatChange, readPins, writePins } from '../lock/lock-file';
+import { findGaps, resolvePins } from '../lock/pins';
+import { writeAtomically } from '../lock/write-atomically';
+import { withVersion } from './edit-version';
+
+/** One cluster's part of eks.yaml and of the lock. */
+export class ClusterFiles {
+  private readonly config = configPath();
+  private readonly lock = lockPathOf(this.config);
+
+  constructor(
+    private readonly name: string,
+    private readonly eks: EksReader,
+  ) {}
+
+  load(options?: LoadOptions): Target & { readonly deployment: Deployment } {
+    const config = loadConfig(this.config, options);
+    const deployment = config.deployments.find(({ name }) => name === this.name);
+    if (!deployment) throw new Error(`${displayPath(this.config)} no longer has the cluster ${this.name}.`);
+    return { ...targetOf(deployment, config), deployment };
+  }
+
+  /** The version in eks.yaml. */
+  version(): string {
+    return this.load({ ignoreLock: true }).deployment.cluster.version;
+  }
+
+  /** The version that the lock was made for, if it has the cluster. */
+  lockedVersion(): string | undefined {
+    return readPins(this.lock).get(this.name)?.version;
+  }
+
+  /** Brings both files to `version`, or changes neither. Resolves to a line for each change. */
+  async moveTo(version: string): Promise<string[]> {
+    const restore = this.snapshot();
+    try {
+      const lines = [...this.editVersion(version), ...(await this.refreshLock())];
+      this.load();
+      return lines;
+    } catch (error) {
+      restore();
+      throw error;
+    }
+  }
+
+  /** A function that puts both files back as they are now. */
+  snapshot(): () => void {
+    const read = (file: string): Buffer | undefined => (existsSync(file) ? readFileSync(file) : undefined);
+    const saved = [this.config, this.lock].map((file) => [file, read(file)] as const);
+    return () => {
+      for (const [file, content] of saved) {
+        if (!content) rmSync(file, { force: true });
+        else if (!read(file)?.equals(content)) writeAtomically(file, content);
+      }
+    };
+  }
+
+  private editVersion(version: string): string[] {
+    const old = this.version();
+    if (old === version) return [];
+    const file = displayPath(this.config);
+    const edited = withVersion(readFileSync(this.config, 'utf8'), this.name, version);
+    if (!edited) {
+      fail(
+        { file, path: ['clusters', this.name, 'version'] },
+        'This cannot be edited alone: it is shared through a YAML anchor, or the file is not UTF-8.',
+        `Set it to "${version}" for this cluster only, and run the same command again.`,
+      );
+    }
+    writeAtomically(this.config, edited);
+    return [`${file}: ${this.name}: version: ${old} -> ${version}`];
+  }
+
+  /** Pins that were made for this version stay, so that a resumed upgrade aims at the same versions. */
+  private async refreshLock(): Promise<string[]> {
+    const { cluster } = this.load({ ignoreLock: true }).deployment;
+    const old = readPins(this.lock).get(this.name);
+    if (findGaps(cluster, old).length === 0) return [];
+    const pins = await resolvePins(cluster, old, old?.version !== cluster.version, this.eks);
+    writePins(this.lock, readPins(this.lock).set(this.name, pins));
+    return changesBetween(this.name, old, pins).map((change) => `${displayPath(this.lock)}: ${formatChange(change)}`);
+  }
+}

@@ -1,0 +1,108 @@
+import { isDeepStrictEqual } from 'node:util';
+import { headersOf, type StoredRelease } from './helm-releases';
+import { isRemovedBy } from './removals';
+
+type Attributes = Readonly<Record<string, unknown>>;
+
+/** What a plan would do to one resource. */
+export interface PlannedChange {
+  readonly address: string;
+  readonly type: string;
+  readonly name: string;
+  readonly action: 'create' | 'update' | 'delete' | 'replace' | 'import' | 'forget';
+  readonly tainted: boolean;
+  /** The attributes that an update sets to other values. Those known only after the apply are not among them. */
+  readonly attributes: readonly string[];
+  /** May hold secrets: never print it. */
+  readonly before: Attributes;
+}
+
+/** As `terraform show -json` prints a plan. */
+export interface PlanJson {
+  readonly resource_changes?: readonly {
+    address: string;
+    mode: string;
+    type: string;
+    name: string;
+    action_reason?: string;
+    change: {
+      actions: string[];
+      before?: Attributes | null;
+      after?: unknown;
+      after_unknown?: unknown;
+      importing?: object;
+    };
+  }[];
+}
+
+/** What raising the version changes in the cluster stack. */
+const UPGRADED_ATTRIBUTES: Readonly<Record<string, readonly string[]>> = {
+  aws_eks_cluster: ['version'],
+  aws_eks_addon: ['addon_version'],
+  aws_eks_node_group: ['version', 'release_version', 'launch_template.0.version'],
+};
+
+export function changesOf({ resource_changes: all = [] }: PlanJson): PlannedChange[] {
+  return all.flatMap(({ address, mode, type, name, action_reason: reason, change }) => {
+    const action = change.importing ? 'import' : change.actions.length > 1 ? 'replace' : change.actions[0];
+    if (mode !== 'managed' || action === 'no-op') return [];
+    return {
+      address,
+      type,
+      name,
+      action: action as PlannedChange['action'],
+      tainted: reason === 'replace_because_tainted',
+      attributes: action === 'update' ? differences(change.before, change.after, change.after_unknown, []) : [],
+      before: change.before ?? {},
+    };
+  });
+}
+
+function differences(before: unknown, after: unknown, unknown: unknown, path: readonly string[]): string[] {
+  if (unknown === true || isDeepStrictEqual(before, after)) return [];
+  const isNested = (value: unknown): value is Attributes => typeof value === 'object' && value !== null;
+  if (!isNested(before) || !isNested(after)) return [path.join('.')];
+  return Object.keys({ ...before, ...after }).flatMap((key) =>
+    differences(before[key], after[key], isNested(unknown) && unknown[key], [...path, key]),
+  );
+}
+
+/** It lives only in Terraform's state. */
+export function isBookkeeping({ type }: PlannedChange): boolean {
+  return type === 'terraform_data';
+}
+
+export function movesVersionOnly({ type, action, attributes }: PlannedChange): boolean {
+  const allowed = UPGRADED_ATTRIBUTES[type];
+  return action === 'update' && allowed !== undefined && attributes.every((attribute) => allowed.includes(attribute));
+}
+
+/** The changes to the platform that clear the way to `version`: away from a removed API, or to a disruption budget. */
+export function preparingFor(
+  version: string,
+  changes: readonly PlannedChange[],
+  releases: readonly StoredRelease[],
+): PlannedChange[] {
+  const isInTheWay = ({ type, action, before }: PlannedChange): boolean => {
+    const objects =
+      type === 'helm_release'
+        ? releases.find(({ name, namespace }) => name === before.name && namespace === before.namespace)?.objects
+        : headersOf(typeof before.yaml_body === 'string' ? before.yaml_body : '');
+    // Deleting is right only for an object whose kind goes away; uninstalling a release is always the user's to see.
+    const isGone = objects?.some(({ apiVersion, kind }) => isRemovedBy(apiVersion, kind, version)) ?? false;
+    if (action !== 'update')
+      return action === 'delete' && isGone && objects?.[0]?.kind === 'PodSecurityPolicy' && type !== 'helm_release';
+    return isGone || (type === 'kubectl_manifest' && objects?.[0]?.kind === 'PodDisruptionBudget');
+  };
+  const direct = changes.filter(isInTheWay);
+  // An object's wait and a release's records are named after it.
+  const isCompanion = ({ type, name }: PlannedChange): boolean =>
+    type === 'kubectl_manifest' &&
+    direct.some((change) => [`wait_${change.name}`, `${change.name}_mark`, `${change.name}_recover`].includes(name));
+  return changes.filter((change) => direct.includes(change) || isCompanion(change));
+}
+
+export function formatPlanned({ action, address, attributes }: PlannedChange): string {
+  const names = [...new Set(attributes.map((attribute) => attribute.split('.')[0]))];
+  return `  ${action} ${address}${names.length > 0 ? ` (${names.join(', ')})` : ''}`;
+}
