@@ -1,10 +1,10 @@
-import { type IncomingMessage, request as httpRequest } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { isIP } from 'node:net';
-import type { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as tlsConnect } from 'node:tls';
+import { hostOf, tunnel } from './tunnel';
 
 const PAGE_SIZE = 500;
 const THROTTLED_ATTEMPTS = 5;
@@ -15,7 +15,7 @@ export interface Connection {
   readonly certificateAuthority: string;
   /** Default: an anonymous request. */
   readonly token?: string;
-  /** An http or https proxy that takes CONNECT. */
+  /** An http, https or socks5 proxy. */
   readonly proxyUrl?: string;
   /** For each request, from connecting to the last byte. Default: 30 seconds. */
   readonly timeoutMs?: number;
@@ -121,7 +121,7 @@ export class KubernetesApi {
     const url = new URL(path, endpoint);
     const ca = Buffer.from(certificateAuthority, 'base64');
     const socket = proxyUrl && (await tunnel(new URL(proxyUrl), url, signal));
-    const host = url.hostname.replace(/^\[|\]$/g, '');
+    const host = hostOf(url);
     const route = socket
       ? { createConnection: () => tlsConnect({ socket, ca, host, servername: isIP(host) ? undefined : host }) }
       : { ca, agent: false };
@@ -138,27 +138,6 @@ export class KubernetesApi {
         .end(payload);
     });
   }
-}
-
-/** Messages name the proxy by its host alone, as its URL may hold a password. */
-function tunnel(proxy: URL, target: URL, signal: AbortSignal): Promise<Duplex> {
-  const path = `${target.hostname}:${target.port || 443}`;
-  const login = Buffer.from(`${decodeURIComponent(proxy.username)}:${decodeURIComponent(proxy.password)}`);
-  const headers = { host: path, ...(proxy.username && { 'proxy-authorization': `Basic ${login.toString('base64')}` }) };
-  return new Promise((resolve, reject) => {
-    if (!['http:', 'https:'].includes(proxy.protocol)) {
-      throw coded('EPROXY', `eks-kit can use only http and https proxies, and ${proxy.host} is ${proxy.protocol}//.`);
-    }
-    const request = proxy.protocol === 'https:' ? httpsRequest : httpRequest;
-    request(proxy.origin, { method: 'CONNECT', path, headers, signal, agent: false })
-      .on('error', reject)
-      .on('connect', ({ statusCode }: IncomingMessage, socket: Duplex) => {
-        if (statusCode === 200) return resolve(socket);
-        socket.destroy();
-        reject(coded('EPROXY', `The proxy ${proxy.host} answered ${statusCode} when asked for ${path}.`));
-      })
-      .end();
-  });
 }
 
 /** JSON.parse would quote the text, which may be a Secret. */
