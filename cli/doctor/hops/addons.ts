@@ -1,0 +1,35 @@
+import { EKS, paginateListAddons } from '@aws-sdk/client-eks';
+import { fail, pass, warn, type Hop } from '../hop';
+import { collect } from '../pages';
+import { cluster, deployHint } from './cluster';
+
+export const addons: Hop = {
+  id: 'addons',
+  seconds: 8,
+  needs: [cluster],
+  async probe({ aws, target }) {
+    const { clusterName, deployment } = target;
+    const client = new EKS(aws);
+    const names = await collect(paginateListAddons({ client }, { clusterName }), (page) => page.addons);
+    const live = await Promise.all(names.sort().map((addonName) => client.describeAddon({ clusterName, addonName })));
+
+    const broken: string[] = [];
+    const unsettled: string[] = [];
+    for (const { addonName, status = '', health } of live.flatMap(({ addon }) => addon ?? [])) {
+      const issues = health?.issues?.map(({ code, message }) => `; ${code}: ${message}`).join('') ?? '';
+      if (/FAILED|DEGRADED/.test(status)) broken.push(`${addonName} is ${status}${issues}`);
+      else if (status !== 'ACTIVE' || issues) unsettled.push(`${addonName} is ${status}${issues}`);
+    }
+    for (const { name } of deployment?.cluster.addons ?? []) {
+      if (!names.includes(name)) unsettled.push(`${name} is in the config, but not installed`);
+    }
+
+    const deploy = deployHint(target);
+    if (broken.length > 0) {
+      const fix = `Mend what EKS reports, then ${deploy}. An add-on without ready nodes is degraded too.`;
+      return fail('Some add-ons are unhealthy.', fix, [...broken, ...unsettled]);
+    }
+    if (unsettled.length > 0) return warn('Some add-ons are not ready.', `Wait for EKS, or ${deploy}.`, unsettled);
+    return pass(names.length > 0 ? `Active: ${names.join(', ')}.` : 'There are no managed add-ons.');
+  },
+};

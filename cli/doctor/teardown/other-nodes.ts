@@ -1,0 +1,66 @@
+import { EC2, paginateDescribeInstances, type Instance } from '@aws-sdk/client-ec2';
+import { fail, pass, type Context, type Hop } from '../hop';
+import { authentication } from '../hops/authentication';
+import { cluster } from '../hops/cluster';
+import { credentials } from '../hops/credentials';
+import { GROUP_LABEL, type Node } from '../hops/nodes';
+import { isMadeFrom, liveNodeGroups } from '../node-groups';
+import { collect } from '../pages';
+import { Sources } from '../sources';
+import { isTaggedFor, ownsVpc, tagFilters } from './ownership';
+
+export const otherNodes: Hop = {
+  id: 'other-nodes',
+  seconds: 10,
+  needs: [credentials],
+  uses: [cluster, authentication],
+  async probe(context) {
+    const { target, peek } = context;
+    const sources = new Sources(context);
+    const [groups = [], nodes = [], instances = []] = await Promise.all([
+      sources.read('the node groups', () => liveNodeGroups(context)),
+      sources.readKubernetes('the nodes', (api) => api.list<Node>('/api/v1/nodes')),
+      sources.read('the EC2 instances', () => listInstances(context, peek(cluster)?.resourcesVpcConfig?.vpcId)),
+    ]);
+    const declared = target.deployment?.cluster.nodeGroups ?? [];
+    const items = [
+      ...groups
+        .filter((group) => !declared.some((model) => isMadeFrom(model, group)))
+        .map(({ nodegroupName }) => `managed node group ${nodegroupName}`),
+      // A managed group's nodes go with it, whoever made it.
+      ...nodes.filter(({ metadata }) => !metadata.labels?.[GROUP_LABEL]).map(describeNode),
+      ...instances
+        .filter(({ Tags }) => !Tags?.some(({ Key }) => Key === 'eks:nodegroup-name'))
+        .filter(({ InstanceId }) => !nodes.some(({ spec }) => spec?.providerID?.endsWith(`/${InstanceId}`)))
+        .map(({ InstanceId, State }) => `instance ${InstanceId} (${State?.Name})`),
+    ];
+    return sources.qualify(
+      items.length === 0
+        ? pass('None would be left.')
+        : fail(
+            'These would keep the cluster or its subnets from being deleted.',
+            "Remove them with what made them; for Karpenter's, delete the NodePools while it still runs.",
+            items,
+          ),
+    );
+  },
+};
+
+function describeNode({ metadata: { name, labels = {} } }: Node): string {
+  const pool = labels['karpenter.sh/nodepool'];
+  return `node ${name}${pool ? ` (NodePool ${pool})` : ''}`;
+}
+
+async function listInstances({ aws, target }: Context, vpcId: string | undefined): Promise<Instance[]> {
+  const client = new EC2(aws);
+  const inVpc = vpcId ? [{ Name: 'vpc-id', Values: [vpcId] }] : [];
+  const wholeVpc = vpcId !== undefined && ownsVpc(target);
+  const queries = wholeVpc ? [inVpc] : tagFilters(target.clusterName).map((filter) => [filter, ...inVpc]);
+  const reservations = await Promise.all(
+    queries.map((Filters) => collect(paginateDescribeInstances({ client }, { Filters }), (page) => page.Reservations)),
+  );
+  const instances = reservations.flat().flatMap(({ Instances = [] }) => Instances);
+  return [...new Map(instances.map((instance) => [instance.InstanceId, instance])).values()].filter(
+    ({ State, Tags }) => State?.Name !== 'terminated' && (wholeVpc || isTaggedFor(target.clusterName, Tags)),
+  );
+}
