@@ -40,6 +40,9 @@ export class ClusterFiles {
 
   /** Brings both files to `version`, or changes neither. Resolves to a line for each change. */
   async moveTo(version: string): Promise<string[]> {
+    // With no step to take, a first lock would only move add-ons and roll nodes for nothing.
+    const isThere = this.version() === version && (await this.eks.cluster()).version === version;
+    if (isThere && this.lockedVersion() === undefined) return [];
     const restore = this.snapshot();
     try {
       const lines = [...this.editVersion(version), ...(await this.refreshLock())];

@@ -6,7 +6,7 @@ import { connect, Facts, stepsBetween } from './facts';
 import { ClusterFiles } from './files';
 import { readReleases } from './helm-releases';
 import { readNodes } from './nodes';
-import { formatPlanned, isBookkeeping, movesVersionOnly, preparingFor, type PlannedChange } from './plan';
+import { formatPlanned, isBookkeeping, raisesVersionOnly, preparingFor, type PlannedChange } from './plan';
 import { commandLine } from './programs';
 import { notReady, readPosition, runningUpdates, versionsBehind, waitUntilClear, type Position } from './progress';
 import { approve, type Tools } from './stacks';
@@ -57,7 +57,7 @@ export class Upgrade {
       if (existing) this.handOver(step);
       await this.move(step);
     }
-    return `${this.name} runs ${to}. Commit eks.yaml and eks.lock.json.`;
+    return `${this.name} runs ${to}. Commit any changes to eks.yaml and eks.lock.json.`;
   }
 
   /** Makes the edits for the next minor, and deploys nothing. */
@@ -148,7 +148,7 @@ export class Upgrade {
       if (edits.length > 0) this.isSynthesized = false;
       edits.forEach((line) => log(line));
       changes = await this.plan(stack);
-      await approve(this.tools, this.files.load(), stack, changes, changes.filter(movesVersionOnly));
+      await approve(this.tools, this.files.load(), stack, changes, changes.filter(raisesVersionOnly));
     } catch (error) {
       restore();
       throw error;

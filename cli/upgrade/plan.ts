@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { compareAddonVersions } from '../../lib/versions/addons';
 import { headersOf, type StoredRelease } from './helm-releases';
 import { isRemovedBy } from './removals';
 
@@ -13,8 +14,9 @@ export interface PlannedChange {
   readonly tainted: boolean;
   /** The attributes that an update sets to other values. Those known only after the apply are not among them. */
   readonly attributes: readonly string[];
-  /** May hold secrets: never print it. */
+  /** These two may hold secrets: never print them. */
   readonly before: Attributes;
+  readonly after: Attributes;
 }
 
 /** As `terraform show -json` prints a plan. */
@@ -28,7 +30,7 @@ export interface PlanJson {
     change: {
       actions: string[];
       before?: Attributes | null;
-      after?: unknown;
+      after?: Attributes | null;
       after_unknown?: unknown;
       importing?: object;
     };
@@ -54,6 +56,7 @@ export function changesOf({ resource_changes: all = [] }: PlanJson): PlannedChan
       tainted: reason === 'replace_because_tainted',
       attributes: action === 'update' ? differences(change.before, change.after, change.after_unknown, []) : [],
       before: change.before ?? {},
+      after: change.after ?? {},
     };
   });
 }
@@ -72,9 +75,12 @@ export function isBookkeeping({ type }: PlannedChange): boolean {
   return type === 'terraform_data';
 }
 
-export function movesVersionOnly({ type, action, attributes }: PlannedChange): boolean {
+export function raisesVersionOnly({ type, action, attributes, before, after }: PlannedChange): boolean {
   const allowed = UPGRADED_ATTRIBUTES[type];
-  return action === 'update' && allowed !== undefined && attributes.every((attribute) => allowed.includes(attribute));
+  const isLowered = (key: string): boolean => compareAddonVersions(String(after[key]), String(before[key])) < 0;
+  return (
+    action === 'update' && allowed !== undefined && attributes.every((key) => allowed.includes(key) && !isLowered(key))
+  );
 }
 
 /** The changes to the platform that clear the way to `version`: away from a removed API, or to a disruption budget. */

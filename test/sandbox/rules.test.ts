@@ -1,9 +1,14 @@
 import { CORE_ADDON_VERSIONS, CORE_ADDONS } from '../../lib/versions/addons';
 import { checkAssociation, checkKubernetesIdentity, checkPrincipal } from '../../sandbox/eks/access-rules';
 import { isOffered, parseConfiguration } from '../../sandbox/eks/addon-rules';
-import { checkAuthenticationChange, checkEndpointAccess, chooseServiceCidr } from '../../sandbox/eks/cluster-rules';
+import {
+  checkAuthenticationChange,
+  checkDualStack,
+  checkEndpointAccess,
+  chooseServiceCidr,
+} from '../../sandbox/eks/cluster-rules';
 import * as groups from '../../sandbox/eks/node-group-rules';
-import { page } from '../../sandbox/eks/operation';
+import { type Context, page } from '../../sandbox/eks/operation';
 import { checkTags } from '../../sandbox/eks/tags';
 
 const ACCOUNT = '111122223333';
@@ -17,6 +22,10 @@ it.each<[RegExp, () => unknown]>([
   [/private block/, () => chooseServiceCidr('100.64.0.0/16', [])],
   [/not allowed in publicAccessCidrs/, () => publicFrom('203.0.113.7/32')],
   [/IPv6 block/, () => publicFrom('2001:db8::/32')],
+  [/needs an IPv4 and an IPv6 block/, () => checkDualStack([{ CidrBlock: '10.0.0.0/24' }], 'ipv6')],
+  [/must assign IPv6/, () => checkDualStack([{ CidrBlock: '10.0.0.0/24', Ipv6CidrBlockAssociationSet: [{}] }], 'ipv6')],
+  [/not valid for Kubernetes 1.34/, () => groups.checkRelease('AL2023_x86_64_STANDARD', '1.34', '1.33.0-20000101')],
+  [/eniConfig.subnets.a.id/, () => parseConfiguration('vpc-cni', 'eniConfig: { subnets: { a: {} } }')],
   [/both be off/, () => checkEndpointAccess({})],
   [/from API to CONFIG_MAP/, () => checkAuthenticationChange('API', 'CONFIG_MAP')],
   [/reserved prefix aws:/, () => checkTags({ 'aws:team': 'a' })],
@@ -62,6 +71,8 @@ it("offers each version's own add-ons, and none from a later series", () => {
 });
 
 it('pages lists', () => {
-  expect(page('names', 'abc', { maxResults: 2 })).toEqual({ names: ['a', 'b'], nextToken: '2' });
-  expect(page('names', 'abc', { maxResults: 2, nextToken: '2' })).toEqual({ names: ['c'] });
+  const upTo = (pageSize: number) => ({ eks: { pageSize } }) as Context;
+  expect(page(upTo(1), 'names', 'abc', { maxResults: 2 })).toEqual({ names: ['a'], nextToken: '1' });
+  expect(page(upTo(100), 'names', 'abc', { maxResults: 2 })).toEqual({ names: ['a', 'b'], nextToken: '2' });
+  expect(page(upTo(100), 'names', 'abc', { maxResults: 2, nextToken: '2' })).toEqual({ names: ['c'] });
 });

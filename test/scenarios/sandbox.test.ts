@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EC2 } from '@aws-sdk/client-ec2';
 import { type CreateClusterRequest, type CreateNodegroupRequest, EKS } from '@aws-sdk/client-eks';
 import { STS } from '@aws-sdk/client-sts';
+import { KubernetesApi } from '../../cli/live/kubernetes';
 import { Sandbox } from '../../sandbox';
 import { isRunning, type ProcessRecord } from '../../sandbox/host/processes';
 import { KubernetesClient } from '../../sandbox/kubernetes/client';
@@ -204,6 +205,26 @@ describe('the EKS API', () => {
       { operation: 'UpdateClusterVersion', cluster: clusterName, outcome: 'InvalidParameterException' },
       { operation: 'UpdateClusterVersion', cluster: clusterName, outcome: 'ok' },
       { operation: 'UpdateClusterConfig', cluster: clusterName, outcome: 'ResourceInUseException' },
+    ]);
+  });
+
+  it("makes the CNI's ENIConfigs, which the kit's own client lists a page at a time", async () => {
+    const subnets = { a: { id: 'subnet-a' }, b: { id: 'subnet-b', securityGroups: ['sg-b'] } };
+    const configurationValues = JSON.stringify({ eniConfig: { create: true, region: REGION, subnets } });
+    await eks.updateAddon({ clusterName, addonName: 'vpc-cni', configurationValues, resolveConflicts: 'OVERWRITE' });
+    await eventually(async () => expect(await addonStatus('vpc-cni')).toBe('ACTIVE'));
+    const { cluster } = await eks.describeCluster({ name: clusterName });
+    const env = await sandbox.environment();
+    const args = ['eks', 'get-token', '--output', 'json', '--cluster-name', clusterName, '--region', REGION];
+    const { token } = JSON.parse(spawnSync('aws', args, { env, encoding: 'utf8' }).stdout).status;
+    const api = new KubernetesApi({
+      endpoint: cluster.endpoint,
+      certificateAuthority: cluster.certificateAuthority.data,
+      token,
+    });
+    expect(await api.list('/apis/crd.k8s.amazonaws.com/v1alpha1/eniconfigs', { pageSize: 1 })).toMatchObject([
+      { metadata: { name: 'a' }, spec: { subnet: 'subnet-a' } },
+      { metadata: { name: 'b' }, spec: { subnet: 'subnet-b', securityGroups: ['sg-b'] } },
     ]);
   });
 

@@ -1,0 +1,136 @@
+import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { releaseParameter } from '../../cli/lock/ami-releases';
+import { chooseAddonVersion } from '../../cli/lock/pins';
+import { runLock, type LockOptions } from '../../cli/lock/run';
+import { writeAtomically } from '../../cli/lock/write-atomically';
+import { UsageError } from '../../cli/usage-error';
+import { loadConfig } from '../../lib/model/config-file';
+import { CORE_ADDON_VERSIONS } from '../../lib/versions/addons';
+import { AMI_FAMILIES, amiTypeFor } from '../../lib/versions/images';
+import * as sandbox from '../../sandbox/aws/ami-releases';
+import { scratch, writeFiles } from '../support/files';
+import { FakeCluster, useConfig } from './upgrade-fakes';
+
+const build = (version: string, number = 1) => `v${version}-eksbuild.${number}`;
+const TABLE = CORE_ADDON_VERSIONS['1.33'];
+
+async function lock(options: LockOptions = {}) {
+  const printed = jest.spyOn(console, 'log').mockClear().mockImplementation();
+  jest.spyOn(console, 'error').mockImplementation();
+  return { code: await runLock(options), stdout: printed.mock.calls.join('\n') };
+}
+
+function edit(config: ReturnType<typeof useConfig>, from: string, to: string): void {
+  writeFiles(config.folder, { 'eks.yaml': config.read('eks.yaml').replace(from, to) });
+}
+
+test('a cluster that does not exist yet gets the newest that fit, sorted, and synth then uses them', async () => {
+  const live = new FakeCluster('1.33');
+  live.cluster = undefined;
+  live.offers['metrics-server 1.33'] = [build('0.8.0', 10), build('0.8.0', 9)];
+  const config = useConfig({ addons: { 'metrics-server': {}, 'kube-proxy': { version: build('1.33.0') } } });
+  expect((await lock()).stdout).toContain(`prod: addons.metrics-server: ${build('0.8.0', 10)}`);
+  const addons = { coredns: TABLE.coredns, 'metrics-server': build('0.8.0', 10), 'vpc-cni': TABLE['vpc-cni'] };
+  const nodeGroups = {
+    default: { version: '1.33', amiType: 'AL2023_x86_64_STANDARD', releaseVersion: '1.33.0-20260101' },
+  };
+  const expected = { formatVersion: 1, clusters: { prod: { version: '1.33', addons, nodeGroups } } };
+  expect(config.read('eks.lock.json')).toBe(`${JSON.stringify(expected, null, 2)}\n`);
+  expect(loadConfig().deployments[0].cluster.addons.map(({ versionFrom }) => versionFrom)).toEqual([
+    'lock',
+    'config',
+    'lock',
+    'lock',
+  ]);
+});
+
+test('a first lock records what runs, and only --update moves it', async () => {
+  new FakeCluster('1.33').addon('coredns').addonVersion = build('1.11.1');
+  const config = useConfig();
+  await lock();
+  const first = config.lock().clusters.prod;
+  expect([first.addons.coredns, first.nodeGroups.default.releaseVersion]).toEqual([build('1.11.1'), '1.33.0-20250101']);
+  expect((await lock()).stdout).toMatch(/is up to date/);
+  expect(JSON.parse((await lock({ update: 'prod', json: true })).stdout).changes).toEqual([
+    { cluster: 'prod', pin: 'addons.coredns', from: build('1.11.1'), to: TABLE.coredns },
+    expect.objectContaining({ pin: 'nodeGroups.default', to: expect.stringContaining('1.33.0-20260101') }),
+  ]);
+});
+
+test('a lock for another version is an error with the fix, and a held-back group keeps its release', async () => {
+  new FakeCluster('1.33');
+  const config = useConfig({ nodeGroups: { default: { version: '1.33' } } });
+  await lock();
+  edit(config, '1.33', '1.34');
+  await expect(lock()).rejects.toThrow(/made for 1\.33, not 1\.34\.\n {2}Fix: Run "eks-kit lock --update prod"/);
+  await lock({ update: true });
+  expect(config.lock().clusters.prod).toMatchObject({
+    addons: CORE_ADDON_VERSIONS['1.34'],
+    nodeGroups: { default: { releaseVersion: '1.33.0-20250101' } },
+  });
+});
+
+test('--check finds what is missing or unused, and writes nothing', async () => {
+  new FakeCluster('1.33');
+  const config = useConfig();
+  expect(await lock({ check: true })).toEqual({ code: 1, stdout: expect.stringContaining('not in the lock') });
+  expect(existsSync(join(config.folder, 'eks.lock.json'))).toBe(false);
+  await lock();
+  expect((await lock({ check: true })).code).toBe(0);
+  edit(config, 'default:', 'web:');
+  expect((await lock({ check: true })).stdout).toMatch(
+    /nodeGroups\.web is not pinned[^]*nodeGroups\.default is pinned but not used/,
+  );
+  edit(config, 'prod:', 'live:');
+  expect((await lock({ check: true })).stdout).toContain('prod: the config has no such cluster');
+  await lock();
+  expect(Object.keys(config.lock().clusters)).toEqual(['live']);
+});
+
+test('an unknown cluster or add-on leaves no file', async () => {
+  new FakeCluster('1.33');
+  const { folder } = useConfig({ addons: { nothing: {} } });
+  await expect(lock({ update: 'prd' })).rejects.toThrow(UsageError);
+  await expect(lock()).rejects.toThrow('EKS offers no version of the add-on nothing for Kubernetes 1.33');
+  expect(readdirSync(folder)).toEqual(['eks.yaml']);
+});
+
+test.each([
+  ['is never older than what runs', 'coredns', ['1.12.0'], '1.13.0', '1.13.0'],
+  ['moves the CNI by one minor', 'vpc-cni', ['1.22.0', '1.21.3', '1.21.0', '1.20.0'], '1.20.0', '1.21.3'],
+  ['takes the oldest series of the CNI that is left', 'vpc-cni', ['1.22.0', '1.21.3', '1.21.0'], '1.12.0', '1.21.3'],
+  ['takes kube-proxy back after a rollback', 'kube-proxy', ['1.33.9', '1.32.0'], '1.34.0', '1.33.9'],
+])('the choice %s', (_, name, offered, live, chosen) => {
+  const builds = offered.map((version) => build(version));
+  expect(chooseAddonVersion(name, '1.33', builds, build(live))).toBe(build(chosen));
+});
+
+test('every AMI type of the kit has a parameter', () => {
+  const amiTypes = AMI_FAMILIES.flatMap((family) =>
+    (['x86_64', 'arm64'] as const).flatMap((architecture) =>
+      (['none', 'nvidia', 'neuron'] as const).flatMap(
+        (accelerator) => amiTypeFor(family, { architecture, accelerator }) ?? [],
+      ),
+    ),
+  );
+  expect(amiTypes.filter((amiType) => !sandbox.releaseParameter(releaseParameter(amiType, '1.32') ?? ''))).toEqual([]);
+  expect(releaseParameter('BOTTLEROCKET_ARM_64_NVIDIA', '1.36')).toBe(
+    '/aws/service/bottlerocket/aws-k8s-1.36-nvidia/arm64/latest/image_version',
+  );
+});
+
+test('a write keeps permissions and links, and leaves no draft', () => {
+  const folder = scratch({ real: 'old' });
+  const [real, link] = [join(folder, 'real'), join(folder, 'link')];
+  chmodSync(real, 0o640);
+  symlinkSync(real, link);
+  writeAtomically(link, 'new');
+  expect([readFileSync(real, 'utf8'), statSync(real).mode & 0o777, lstatSync(link).isSymbolicLink()]).toEqual([
+    'new',
+    0o640,
+    true,
+  ]);
+  expect(readdirSync(folder)).toEqual(['link', 'real']);
+  expect(() => writeAtomically(join(folder, 'no/file'), '')).toThrow('cannot be written (ENOENT)');
+});

@@ -1,0 +1,225 @@
+import { readdirSync } from 'node:fs';
+import * as token from '../../cli/live/token';
+import { EksReader } from '../../cli/lock/eks-reader';
+import { Cdktf } from '../../cli/upgrade/cdktf';
+import { Upgrade } from '../../cli/upgrade/flow';
+import { changesOf, raisesVersionOnly } from '../../cli/upgrade/plan';
+import { notReady, waitUntilClear } from '../../cli/upgrade/progress';
+import { loadConfig } from '../../lib/model/config-file';
+import { runTypeScript } from '../support/run';
+import { FakeCluster, GROUP, useConfig } from './upgrade-fakes';
+
+jest.mock('../../cli/live/token');
+
+const change = (address: string, actions: string[], before = {}, after = {}, rest = {}) => {
+  const [type, name] = address.split('.');
+  return changesOf({
+    resource_changes: [{ address, type, name, mode: 'managed', change: { actions, before, after }, ...rest }],
+  })[0];
+};
+const VERSION = change('aws_eks_cluster.eks', ['update'], { version: 'a' }, { version: 'b' });
+const RETAG = change(
+  'aws_eks_cluster.eks',
+  ['update'],
+  { version: 'a', tags: { a: 'x' } },
+  { version: 'b', tags: { a: 'secret' } },
+);
+
+/** An upgrade whose deploys move a fake cluster to what the config says. */
+function setUp(settings = {}, confirm = undefined) {
+  jest.mocked(token.fetchCredential).mockResolvedValue({ apiVersion: '', token: 'token' });
+  const live = new FakeCluster('1.33');
+  const config = useConfig(settings);
+  const plans = { 'prod-cluster': [VERSION], 'prod-platform': [] };
+  const deploys: string[] = [];
+  const cdktf = Object.assign(new Cdktf(), {
+    synth: async () => undefined,
+    synthesized: () => '{}',
+    plan: async (stack: string) => plans[stack],
+    async deploy(stack: string) {
+      const { version, addons } = loadConfig().deployments[0].cluster;
+      deploys.push(`${stack} ${version}`);
+      if (stack === 'prod-platform') return;
+      live.cluster.version = live.groups[0].version = version;
+      for (const addon of addons) live.addon(addon.name).addonVersion = addon.version;
+    },
+  });
+  const eks = new EksReader('prod', { region: 'us-east-1' });
+  return {
+    live,
+    config,
+    plans,
+    deploys,
+    upgrade: new Upgrade('prod', { eks, cdktf, confirm, log: () => undefined, pollMs: 1 }),
+  };
+}
+
+test('each minor is edited, locked and deployed in turn, after one question', async () => {
+  const confirm = jest.fn().mockResolvedValue(true);
+  const { upgrade, deploys, config } = setUp({}, confirm);
+  await upgrade.run('1.35');
+  expect(deploys).toEqual(['prod-cluster 1.34', 'prod-cluster 1.35']);
+  expect(confirm.mock.calls).toEqual([[expect.stringContaining('Upgrade prod from 1.33 to 1.34 to 1.35?')]]);
+  expect(config.lock().clusters.prod.nodeGroups.default.releaseVersion).toBe('1.35.0-20260101');
+});
+
+type Setup = ReturnType<typeof setUp>;
+const tainted = (name: string) =>
+  change(
+    `aws_eks_addon.eks_${name}`,
+    ['create', 'delete'],
+    { addon_name: name },
+    {},
+    { action_reason: 'replace_because_tainted' },
+  );
+
+test.each<[string, RegExp, (setup: Setup) => unknown]>([
+  ['a failed check', /not ready for 1\.34: subnet-addresses/, ({ live }) => live.subnets.pop()],
+  [
+    'an unrelated change to the cluster',
+    /no part of the upgrade:\n {2}update aws_eks_cluster\.eks \(version, tags\)\n/,
+    ({ plans }) => (plans['prod-cluster'] = [RETAG]),
+  ],
+  [
+    'an unrelated change to the platform',
+    /delete helm_release\.db[^]*cdktf deploy prod-platform/,
+    ({ plans }) => (plans['prod-platform'] = [change('helm_release.db', ['delete'])]),
+  ],
+  [
+    'a taint',
+    /terraform -chdir=\S+prod-cluster untaint aws_eks_addon\.eks_coredns$/,
+    ({ plans }) => (plans['prod-cluster'] = [tainted('coredns')]),
+  ],
+  [
+    'a missing AMI release',
+    /publishes no AL2023/,
+    () => jest.mocked(EksReader.prototype.newestRelease).mockResolvedValue(undefined),
+  ],
+  ['a cluster beyond the target', /newer than 1\.34/, ({ live }) => (live.cluster.version = '1.35')],
+])('%s stops it with nothing edited or deployed', async (_, message, arrange) => {
+  const setup = setUp();
+  const before = setup.config.read('eks.yaml');
+  arrange(setup);
+  await expect(setup.upgrade.run('1.34')).rejects.toThrow(message);
+  expect([setup.deploys, setup.config.read('eks.yaml'), readdirSync(setup.config.folder)]).toEqual([
+    [],
+    before,
+    ['eks.yaml'],
+  ]);
+});
+
+test('an add-on that failed to be created is to be deleted with its pods kept', async () => {
+  const { upgrade, live, plans } = setUp();
+  live.addon('vpc-cni').status = 'CREATE_FAILED';
+  plans['prod-cluster'] = [tainted('vpc-cni')];
+  await expect(upgrade.run('1.33')).rejects.toThrow(
+    'aws eks delete-addon --cluster-name prod --addon-name vpc-cni --preserve --region us-east-1',
+  );
+});
+
+test.each([
+  [[false], []],
+  [[true, false], []],
+  [[true, true], ['prod-cluster 1.34']],
+])('with the answers %j about an unrelated change, it deploys %j', async (answers, expected) => {
+  const left = [...answers];
+  const { upgrade, plans, deploys } = setUp({}, async () => left.shift());
+  plans['prod-cluster'] = [RETAG];
+  await upgrade.run('1.34').catch(() => undefined);
+  expect([left, deploys]).toEqual([[], expected]);
+});
+
+test('a pending downgrade is no part of an upgrade', async () => {
+  const { upgrade, plans } = setUp();
+  const [newer, older] = ['v1.13.2-eksbuild.10', 'v1.13.2-eksbuild.9'].map((addon_version) => ({ addon_version }));
+  plans['prod-cluster'] = [change('aws_eks_addon.eks_coredns', ['update'], newer, older)];
+  await expect(upgrade.run('1.34')).rejects.toThrow(/no part of the upgrade:\n {2}update aws_eks_addon/);
+});
+
+test('at the target already, it locks and deploys nothing', async () => {
+  const { upgrade, plans, deploys, config } = setUp();
+  plans['prod-cluster'] = [];
+  expect(await upgrade.run('1.33')).toContain('prod runs 1.33.');
+  expect([deploys, readdirSync(config.folder)]).toEqual([[], ['eks.yaml']]);
+});
+
+test('a changed disruption budget is deployed before the version moves', async () => {
+  const { upgrade, plans, deploys } = setUp();
+  plans['prod-platform'] = [
+    change('kubectl_manifest.db', ['update'], { yaml_body: '{"apiVersion":"policy/v1","kind":"PodDisruptionBudget"}' }),
+  ];
+  await upgrade.run('1.34');
+  expect(deploys).toEqual(['prod-platform 1.33', 'prod-cluster 1.34']);
+});
+
+test('it first catches up with a control plane that EKS has upgraded', async () => {
+  const { upgrade, live, deploys } = setUp();
+  live.cluster.version = '1.34';
+  await upgrade.run('1.35');
+  expect(deploys).toEqual(['prod-cluster 1.34', 'prod-cluster 1.35']);
+});
+
+test("an existing cluster's control plane is left to its owner, and its add-ons follow", async () => {
+  const { upgrade, live, deploys } = setUp({
+    existing: true,
+    nodeGroups: undefined,
+    addons: { 'kube-proxy': { adopt: 'managed' } },
+  });
+  await expect(upgrade.run('1.34')).rejects.toThrow(
+    'aws eks update-cluster-version --name prod --kubernetes-version 1.34',
+  );
+  live.cluster.version = '1.34';
+  await upgrade.run('1.34');
+  expect([deploys, live.addon('kube-proxy').addonVersion]).toEqual([
+    ['prod-cluster 1.34'],
+    expect.stringMatching(/^v1\.34\./),
+  ]);
+});
+
+test('--write-only edits one minor, also when repeated, and not before the last is finished', async () => {
+  const { upgrade, live, config, deploys } = setUp();
+  const before = config.read('eks.yaml');
+  expect(await upgrade.writeNextMinor('1.35')).toMatch(/version: 1\.33 -> 1\.34\n[^]*addons\.kube-proxy: v1\.34/);
+  const lock = config.read('eks.lock.json');
+  live.release = '20270101';
+  await upgrade.writeNextMinor('1.35');
+  expect([config.read('eks.yaml'), config.read('eks.lock.json'), deploys]).toEqual([
+    before.replace('1.33', '1.34'),
+    lock,
+    [],
+  ]);
+  live.cluster.version = '1.34';
+  await expect(upgrade.writeNextMinor('1.35')).rejects.toThrow('has not finished its move to 1.34');
+});
+
+test('a value that is known only after the apply is no change of its own, but a replacement is', () => {
+  const after_unknown = { launch_template: [{ version: true }], status: true };
+  const before = { version: 'a', status: 'ACTIVE', launch_template: [{ id: 'x', version: '1' }] };
+  const update = {
+    actions: ['update'],
+    before,
+    after: { version: 'b', launch_template: [{ id: 'x' }] },
+    after_unknown,
+  };
+  expect(change('aws_eks_node_group.a', [], {}, {}, { change: update }).attributes).toEqual(['version']);
+  expect(raisesVersionOnly(change('aws_eks_node_group.a', ['create', 'delete']))).toBe(false);
+});
+
+test('verifying names the add-ons and nodes that are not there yet, and gives up in time', async () => {
+  const { live } = setUp();
+  live.addon('coredns').status = 'DEGRADED';
+  const lagging = [{ name: 'old', version: '1.32', ready: true, osImage: '', group: GROUP }];
+  const obstacles = async () => notReady(loadConfig().deployments[0].cluster, live, lagging);
+  await expect(waitUntilClear(obstacles, { minutes: 0, pollMs: 1, log: () => undefined })).rejects.toThrow(
+    /coredns is DEGRADED\.\n.* not ready on 1\.33: old\./,
+  );
+});
+
+test.each([
+  [['--to', '1.34.1'], 'Give a minor version'],
+  [['--to', '1.34', '--json'], '--json goes only with --check'],
+  [['--to', '1.34'], 'Add --yes'],
+])('%j is wrong usage', async (flags, message) => {
+  const { code, stdout, stderr } = await runTypeScript('cli/main.ts', ['upgrade', 'prod', ...flags]);
+  expect([code, stdout, stderr]).toEqual([2, '', expect.stringContaining(message)]);
+});
