@@ -1,6 +1,11 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { doctorCommand } from './doctor';
+import { kubeconfigCommand } from './kubeconfig';
+import { lockCommand } from './lock';
 import { sandboxCommand } from './sandbox';
+import { upgradeCommand } from './upgrade';
+import { UsageError } from './usage-error';
 import { validateCommand } from './validate';
 
 const WRONG_USAGE = 2;
@@ -13,6 +18,10 @@ function withExitOverride(command: Command): Command {
 const program = new Command('eks-kit')
   .description('Check and operate the EKS clusters in eks.yaml.')
   .addCommand(validateCommand())
+  .addCommand(lockCommand())
+  .addCommand(upgradeCommand())
+  .addCommand(doctorCommand())
+  .addCommand(kubeconfigCommand())
   .addCommand(sandboxCommand());
 
 withExitOverride(program)
@@ -23,5 +32,5 @@ withExitOverride(program)
       return;
     }
     console.error(error instanceof Error ? error.message : error);
-    process.exitCode = 1;
+    process.exitCode = error instanceof UsageError ? WRONG_USAGE : 1;
   });

@@ -8,6 +8,9 @@ import { RawBlock } from '../terraform/blocks';
 import { encode } from '../terraform/encode';
 import { textMap } from '../terraform/text';
 
+/** Left out, these are sent as empty, which would take an adopted add-on's role away. */
+const ROLES = ['service_account_role_arn', 'pod_identity_association'];
+
 interface Placement {
   readonly clusterName: string;
   readonly dependsOn: ITerraformDependable[];
@@ -36,7 +39,9 @@ export function addAddon(
     resolveConflictsOnCreate: mayOverwrite ? 'OVERWRITE' : 'NONE',
     resolveConflictsOnUpdate: 'OVERWRITE',
     preserve: addon.core || addon.adopt !== undefined,
+    serviceAccountRoleArn: addon.roleArn,
     tags: textMap(cluster.tags),
     dependsOn,
+    lifecycle: cluster.existing && !addon.roleArn ? { ignoreChanges: ROLES } : undefined,
   });
 }

@@ -3,7 +3,7 @@ import type { EksCluster } from '@cdktf/provider-aws/lib/eks-cluster';
 import type { Construct } from 'constructs';
 import type { ClusterModel } from '../model/cluster';
 import { addressOf, nameIn } from '../terraform/addresses';
-import { RawBlock, remember } from '../terraform/blocks';
+import { remember, warnUnless } from '../terraform/blocks';
 import { expression, text } from '../terraform/text';
 
 /**
@@ -28,9 +28,10 @@ export function warnOfUnfinishedAddons(
   const { region, profile } = cluster.identity;
   const flags = `--cluster-name ${cluster.name} --region ${region}${profile ? ` --profile ${text(profile)}` : ''}`;
   const commands = addons.map(([name]) => `\n  aws eks delete-addon ${flags} --addon-name ${name} --preserve`).join('');
-  const assert = {
-    condition: expression(`${begunNow} || !(${finishedNow})`),
-    error_message: `An earlier deploy stopped while it created the first add-ons. If this plan shows one as tainted, run its command, which leaves its pods running, and deploy again:${commands}`,
-  };
-  new RawBlock(scope, 'Unfinished', { check: { [nameIn(scope, 'addons_finished')]: { assert: [assert] } } });
+  warnUnless(
+    scope,
+    nameIn(scope, 'addons_finished'),
+    `${begunNow} || !(${finishedNow})`,
+    `An earlier deploy stopped while it created the first add-ons. If this plan shows one as tainted, run its command, which leaves its pods running, and deploy again:${commands}`,
+  );
 }

@@ -6,7 +6,7 @@ import { Construct } from 'constructs';
 import { CLUSTER_ADMIN, type AccessEntry } from '../model/access';
 import type { ClusterModel } from '../model/cluster';
 import { addressOf, declare, nameIn } from '../terraform/addresses';
-import { forEach, local, remember } from '../terraform/blocks';
+import { forEach, local, remember, warnUnless } from '../terraform/blocks';
 import { expression, text, textMap } from '../terraform/text';
 
 /**
@@ -19,13 +19,13 @@ export class Access extends Construct {
 
   constructor(scope: Construct, cluster: ClusterModel, clusterName: string) {
     super(scope, 'Access');
-    const { entries, deployerAdmin } = cluster.access;
+    const { entries, deployer } = cluster.access;
     let principals = local(this, nameIn(this, 'access_entries'), Object.fromEntries(entries.map(principalOf)));
     let grants = local(this, nameIn(this, 'access_policies'), Object.fromEntries(entries.flatMap(grantsOf)));
-    if (deployerAdmin) {
-      const arn = this.firstDeployer();
-      principals = `merge({(${arn}) = {arn = ${arn}, type = "STANDARD", groups = [], username = null}}, ${principals})`;
-      grants = `merge(${grants}, {"\${${arn}} ${CLUSTER_ADMIN}" = {entry = ${arn}, policy = "${CLUSTER_ADMIN}", namespaces = []}})`;
+    if (deployer !== 'none') {
+      const arns = deployer === 'admin' ? this.firstDeployer() : this.earlierDeployer(grants);
+      principals = `merge({for arn in ${arns} : arn => {arn = arn, type = "STANDARD", groups = [], username = null}}, ${principals})`;
+      grants = `merge(${grants}, {for arn in ${arns} : "\${arn} ${CLUSTER_ADMIN}" => {entry = arn, policy = "${CLUSTER_ADMIN}", namespaces = []}})`;
     }
 
     this.entries = declare(this, EksAccessEntry, nameIn(this), {
@@ -52,12 +52,28 @@ export class Access extends Construct {
     forEach(this.policies, grants);
   }
 
-  /** The session context gives the role behind a session with its path, which EKS needs for SSO roles. */
+  /** A list of one ARN. The session context gives the role behind a session with its path, which SSO roles need. */
   private firstDeployer(): string {
     const id = nameIn(this, 'deployer');
     const caller = declare(this, DataAwsCallerIdentity, id, {});
-    const session = declare(this, DataAwsIamSessionContext, id, { arn: caller.arn });
-    return `${addressOf(remember(this, id, { input: session.issuerArn }))}.input`;
+    const { issuerArn } = declare(this, DataAwsIamSessionContext, id, { arn: caller.arn });
+    // The first is empty if the cluster began with a declared admin; then it is whoever deploys first without one.
+    const remembered = [id, `${id}_later`].map(
+      (name) => `${addressOf(remember(this, name, { input: issuerArn }))}.input`,
+    );
+    return `[coalesce(${remembered.join(', ')})]`;
+  }
+
+  /** A list of the ARN that an earlier deploy made an admin, if there is one. */
+  private earlierDeployer(declaredGrants: string): string {
+    const arn = `${addressOf(remember(this, nameIn(this, 'deployer'), { input: '' }))}.input`;
+    warnUnless(
+      this,
+      nameIn(this, 'deployer_is_declared'),
+      `${arn} == "" || contains(keys(${declaredGrants}), "\${${arn}} ${CLUSTER_ADMIN}")`,
+      `\${${arn}} is still a cluster admin, because it deployed first. Declare it in access, or set deployerAdmin: false to remove it.`,
+    );
+    return `compact([${arn}])`;
   }
 }
 

@@ -8,7 +8,8 @@ import { fail } from '../files/problems';
 import { ClusterModel, clusterSchema, type ClusterProps as ClusterSettings } from '../model/cluster';
 import { NewVpc } from '../network/new-vpc';
 import { SuppliedSubnets } from '../network/supplied-subnets';
-import { setAddressPrefix } from '../terraform/addresses';
+import { declare, nameIn, setAddressPrefix } from '../terraform/addresses';
+import { TerraformData } from '../terraform/blocks';
 import { checkProps, prepareStack } from '../terraform/stack';
 import { Access } from './access';
 import { ControlPlane } from './control-plane';
@@ -62,10 +63,13 @@ export class Cluster extends Construct {
       const placement = { clusterName, subnetIds: this.network.nodeSubnetIds, dependsOn, live };
       return [group.name, new ManagedNodeGroup(this, model, group, placement)] as const;
     });
-    const late = addons(
-      false,
-      groups.map(([, group]) => group.resource),
-    );
+    const resources = groups.map(([, group]) => group.resource);
+    const late = addons(false, resources);
+    // A removed group is deleted only after all that depended on it is updated, and so after a new group is ready.
+    declare(this, TerraformData, nameIn(this, 'node_groups'), {
+      input: groups.map(([name]) => name),
+      dependsOn: resources,
+    });
     this.nodeGroups = Object.fromEntries(groups);
     this.addons = Object.fromEntries([...early, ...late]);
   }

@@ -32,8 +32,10 @@ export function holdBack(
   const fix = `Remove nodeGroups.${name}.version, or undo the change.`;
   const frozen = `The node group ${name} is held back at ${version}, and this change would move its nodes to ${cluster.version}. ${fix}`;
 
+  const { network } = cluster;
+  const subnets = group.subnetIds ?? (network.kind === 'new' ? network.zones : network.subnetIds);
   // A new template version is known only at apply, so the settings behind it are compared at plan.
-  const settings = local(scope, `${id}_held`, [contentOf(template), amiType, instanceTypes, spot]);
+  const settings = local(scope, `${id}_held`, [contentOf(template), amiType, instanceTypes, spot, subnets]);
   const unchanged = rule(`self.input == jsonencode(${settings})`, frozen);
   remember(scope, `${id}_held`, {
     input: expression(`jsonencode(${settings})`),

@@ -5,7 +5,7 @@ import type { ClusterModel } from '../model/cluster';
 import type { NodeGroupModel } from '../model/node-groups';
 import { fitted } from '../model/names';
 import { addressOf, declare } from '../terraform/addresses';
-import { remember } from '../terraform/blocks';
+import { remember, TerraformData } from '../terraform/blocks';
 import { textMap } from '../terraform/text';
 
 const NOT_CONTENT = ['//', 'tags', 'tag_specifications', 'lifecycle', 'depends_on'];
@@ -53,6 +53,16 @@ export function contentOf(template: LaunchTemplate): IResolvable {
       return Object.fromEntries(Object.entries(attributes).filter(([key]) => !NOT_CONTENT.includes(key)));
     },
   });
+}
+
+/**
+ * The address of a resource that changes with the template's content. The provider rolls to a new template without
+ * naming the AMI release, and EKS then takes the newest; so a group with a pinned release is replaced instead.
+ */
+export function watchContent(scope: Construct, template: LaunchTemplate): string {
+  return addressOf(
+    declare(scope, TerraformData, `${template.friendlyUniqueId}_template_content`, { input: contentOf(template) }),
+  );
 }
 
 /**

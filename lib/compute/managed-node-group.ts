@@ -12,7 +12,7 @@ import { addressOf, declare, nameIn } from '../terraform/addresses';
 import { forEach } from '../terraform/blocks';
 import { expression, textMap } from '../terraform/text';
 import { holdBack } from './hold-back';
-import { addLaunchTemplate, versionInUse } from './launch-template';
+import { addLaunchTemplate, versionInUse, watchContent } from './launch-template';
 
 const TAINT_EFFECTS = { NoSchedule: 'NO_SCHEDULE', PreferNoSchedule: 'PREFER_NO_SCHEDULE', NoExecute: 'NO_EXECUTE' };
 
@@ -71,7 +71,11 @@ export class ManagedNodeGroup extends Construct {
       taint: group.taints.map(({ key, value, effect }) => ({ key, value, effect: TAINT_EFFECTS[effect] })),
       tags: textMap(group.tags),
       dependsOn: [...placement.dependsOn, ...this.role.attachments, ...ipv6Policy],
-      lifecycle: { createBeforeDestroy: true, precondition: held },
+      lifecycle: {
+        createBeforeDestroy: true,
+        precondition: held,
+        replaceTriggeredBy: group.releaseVersion ? [watchContent(this, this.launchTemplate)] : undefined,
+      },
     });
   }
 

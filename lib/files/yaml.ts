@@ -34,6 +34,8 @@ function refuseSyntax(error: YAMLError, text: string, place: Place): never {
   const line = text.split('\n')[(place.line ?? 1) - 1] ?? '';
   if (error.code === 'RESOURCE_EXHAUSTION') refuseNesting(place);
   if (/^ *\t/.test(line)) fail(place, 'This line is indented with a tab, which YAML forbids.', 'Indent with spaces.');
+  if (/^```/m.test(text)) fail(place, 'The file has a Markdown code fence.', 'Remove the lines with ```.');
+  if (line.includes('\u00a0')) fail(place, 'This line has a non-breaking space.', 'Use an ordinary space.');
   if (/^(<{7}|={7}|>{7})/m.test(text)) fail(place, 'The file has merge conflict markers.', 'Resolve the conflict.');
   // The parser quotes the offending text after a colon, and that text may be a secret.
   const reason = error.code === 'BAD_DQ_ESCAPE' ? 'Invalid escape sequence' : error.message.split(/: |\n/)[0];
@@ -124,6 +126,13 @@ class TreeBuilder {
 }
 
 function scalar(node: YamlScalar.Parsed, place: Place): Scalar {
+  if (/[$#&]\{TfToken\[/.test(node.source)) {
+    fail(
+      place,
+      'This text holds a CDKTF token, which means nothing in a file.',
+      'Pass the value from TypeScript, or by substitute.',
+    );
+  }
   const tag = node.tag?.replace('tag:yaml.org,2002:', '!!');
   if (tag === '!!binary') return { kind: 'scalar', place, text: atobUtf8(node.source), plain: false };
   if (tag !== undefined && !/^!(!(str|int|float|bool|null|timestamp))?$/.test(tag)) {

@@ -45,7 +45,9 @@ export const accessShape = {
   deployerAdmin: z
     .boolean()
     .optional()
-    .describe('Make whoever deploys first a cluster admin. Default: only with no admin in access and no aws.roleArn.'),
+    .describe(
+      'Make whoever deploys first a cluster admin, until this is false. Default: only with no admin in access and no aws.roleArn.',
+    ),
 };
 
 type Props = z.output<z.ZodObject<typeof accessShape>>;
@@ -64,7 +66,8 @@ export interface AccessEntry {
 
 export interface AccessModel {
   readonly entries: readonly AccessEntry[];
-  readonly deployerAdmin: boolean;
+  /** `kept`: not needed any more, but one that was made an admin stays one, so that nobody is locked out. */
+  readonly deployer: 'admin' | 'kept' | 'none';
 }
 
 export function resolveAccess(props: Props, identity: Identity, report: Report): AccessModel {
@@ -99,7 +102,8 @@ export function resolveAccess(props: Props, identity: Identity, report: Report):
       .at('deployerAdmin')
       .error('Nobody would be a cluster admin.', 'Give an entry in access the cluster-admin policy.');
   }
-  return { entries: [...entries.values()], deployerAdmin: props.deployerAdmin ?? !hasAdmin };
+  const deployer = props.deployerAdmin === false ? 'none' : props.deployerAdmin || !hasAdmin ? 'admin' : 'kept';
+  return { entries: [...entries.values()], deployer };
 }
 
 function resolveEntry(name: string, props: EntryProps, report: Report): AccessEntry {

@@ -5,7 +5,7 @@ import { CORE_ADDON_VERSIONS, CORE_ADDONS, isCoreAddon } from '../versions/addon
 import { minorOf, withinSkew } from '../versions/kubernetes';
 import { NEWEST_VERSION } from '../versions/releases';
 import { cniSettingsShape, resolveConfiguration } from './addon-configuration';
-import { addonVersion, entriesOf, freeForm, matching, named } from './fields';
+import { addonVersion, entriesOf, freeForm, matching, named, roleArn } from './fields';
 import type { Origin, Pins } from './lock';
 import type { NetworkModel } from './network';
 
@@ -18,6 +18,9 @@ const addonSchema = z.strictObject({
     .enum(['self-managed', 'managed'])
     .optional()
     .describe('On an existing cluster: take over a self-managed copy, or import the managed add-on.'),
+  serviceAccountRoleArn: roleArn
+    .optional()
+    .describe('An IRSA role for the add-on. Default: none, or on an existing cluster the role that it has.'),
   ...cniSettingsShape,
 });
 
@@ -29,10 +32,13 @@ export const addonsSchema = named(
 /** DaemonSets that are active without nodes, and that the first node should find in place. */
 const BEFORE_NODES = ['vpc-cni', 'kube-proxy', 'eks-pod-identity-agent'];
 
+const CALL_AWS = ['aws-ebs-csi-driver', 'aws-efs-csi-driver', 'amazon-cloudwatch-observability'];
+
 export interface AddonModel {
   readonly name: string;
   readonly version: string;
   readonly versionFrom: Origin;
+  readonly roleArn?: string;
   readonly adopt?: 'self-managed' | 'managed';
   readonly configuration: Readonly<Record<string, unknown>>;
   readonly core: boolean;
@@ -64,6 +70,12 @@ export function resolveAddons(
       props.version ?? pins.get(name) ?? (isCoreAddon(name) ? CORE_ADDON_VERSIONS[clusterVersion]?.[name] : undefined);
     if (props.adopt && !cluster.existing)
       here.at('adopt').error('Only an existing cluster has add-ons to adopt.', 'Remove it, or set existing: true.');
+    if (CALL_AWS.includes(name) && !props.serviceAccountRoleArn && !cluster.existing) {
+      here.warn(
+        `${name} calls AWS but has no role, and pods cannot use the node's.`,
+        'Set serviceAccountRoleArn, or associate a role by Pod Identity.',
+      );
+    }
     if (!version) {
       if (!cluster.pinning) askForVersion(name, clusterVersion, here);
     } else if (name === 'kube-proxy' && !withinSkew(version, clusterVersion)) {
@@ -75,6 +87,7 @@ export function resolveAddons(
       version: version ?? '',
       versionFrom: props.version ? 'config' : pins.has(name) ? 'lock' : 'table',
       adopt: props.adopt,
+      roleArn: props.serviceAccountRoleArn,
       configuration: resolveConfiguration(name, props, cluster.network, here),
       core: isCoreAddon(name),
       beforeNodes: BEFORE_NODES.includes(name),

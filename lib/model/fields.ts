@@ -127,8 +127,10 @@ export const cidr = checked(
 
 /** A value that comes from a sensitive Terraform variable, and so stays out of the repository. */
 export const variable = z.strictObject({
-  variable: matching(/^[A-Za-z_]\w*$/, 'a variable name', 'Use letters, digits and _.').describe(
-    'A sensitive Terraform variable, set as TF_VAR_<name>.',
-  ),
+  variable: matching(
+    /^(?!(count|depends_on|for_each|lifecycle|locals|providers|source|version)$)[A-Za-z_]\w*$/,
+    'a variable name',
+    'Use letters, digits and _, and no word that Terraform reserves.',
+  ).describe('A sensitive Terraform variable, set as TF_VAR_<name>.'),
 });
 export type Variable = z.output<typeof variable>;

@@ -212,7 +212,10 @@ function resolveAmiType(family: AmiFamily, instanceTypes: readonly string[], rep
 
 function checkLabels(labels: Readonly<Record<string, string>>, report: Report): void {
   for (const key of Object.keys(labels)) {
-    const reserved = /^((node-role\.)?kubernetes\.io|k8s\.io|eks\.amazonaws\.com)\//.exec(key)?.[0];
+    // The kubelet exits when it is given such a label, and EKS refuses its own prefix.
+    const reserved = /^(?!(node|kubelet)\.kubernetes\.io\/)(([^/]+\.)?(kubernetes|k8s)\.io|eks\.amazonaws\.com)\//.exec(
+      key,
+    )?.[0];
     if (reserved) report.at(key).error(`A node may not label itself under ${reserved}.`, 'Use a prefix of your own.');
   }
 }

@@ -8,7 +8,7 @@ import type { ClusterModel } from '../model/cluster';
 import { addressOf, declare, nameIn } from '../terraform/addresses';
 import { count, forEach, local, rule } from '../terraform/blocks';
 import { expression } from '../terraform/text';
-import { isGateway, serviceName } from './vpc-endpoints';
+import { isGateway, OWNER_TAG, serviceName } from './vpc-endpoints';
 
 interface NodeSubnets {
   readonly vpcId: string;
@@ -25,7 +25,9 @@ export function checkEgress(scope: Construct, cluster: ClusterModel, nodes: Node
   const names = `\${join(", ", keys(${cutOff}))}`;
   const problem = `${names}: no working default route (NAT, transit gateway, appliance, or internet gateway with public addresses)`;
   const fix =
-    created.length > 0 ? 'Take it out of network.endpoints.present' : 'Add NAT, or set network.endpoints.create: true';
+    created.length > 0
+      ? 'take it out of network.endpoints.present'
+      : 'add NAT, or set network.endpoints.create: true and list those that exist in network.endpoints.present';
 
   for (const service of needed.filter((name) => !created.includes(name))) {
     const gateway = isGateway(service);
@@ -37,6 +39,10 @@ export function checkEgress(scope: Construct, cluster: ClusterModel, nodes: Node
       filter: [{ name: 'vpc-endpoint-type', values: [gateway ? 'Gateway' : 'Interface'] }],
       lifecycle: {
         postcondition: [
+          rule(
+            `lookup(self.tags, "${OWNER_TAG}", "") != "${cluster.name}"`,
+            `This plan would delete the kit's own ${service} endpoint, which ${names} still need. Restore network.endpoints, or add NAT first.`,
+          ),
           gateway
             ? rule(
                 `length(${unrouted}) == 0`,
@@ -50,7 +56,7 @@ export function checkEgress(scope: Construct, cluster: ClusterModel, nodes: Node
       },
     });
     // No data source lists endpoints. A missing one is a read error, in which only the key can carry our text.
-    const hint = `${problem}, and no single ${service} endpoint. ${fix}; for a proxy or shared endpoints, set network.assumeEgress: true`;
+    const hint = `${problem}, so nodes need one ${service} endpoint. If there is none: ${fix}; for a proxy or shared endpoints, set network.assumeEgress: true`;
     forEach(endpoint, `toset(length(${cutOff}) > 0 ? ["${hint}"] : [])`);
   }
 }
@@ -58,9 +64,16 @@ export function checkEgress(scope: Construct, cluster: ClusterModel, nodes: Node
 /** The address of a map from each subnet without a working default route to its route table. */
 function cutOffSubnets(scope: Construct, { vpcId, subnets, routeTableIds }: NodeSubnets): string {
   const id = nameIn(scope, 'nodes');
-  const tables = declare(scope, DataAwsRouteTable, id, { routeTableId: expression(`${routeTableIds}[count.index]`) });
-  count(tables, `length(${subnets})`);
   const isDefault = 'contains(["0.0.0.0/0", "0.0.0.0/1"], route.cidr_block)';
+  const addressed = rule(
+    `${subnets}[count.index].map_public_ip_on_launch || !anytrue([for route in self.routes : startswith(route.gateway_id, "igw-") if ${isDefault}])`,
+    `\${${subnets}[count.index].id} is public but assigns no public addresses, and EKS puts no nodes there. Use a private subnet, or turn on auto-assign.`,
+  );
+  const routeTableId = expression(`${routeTableIds}[count.index]`);
+  const tables = count(
+    declare(scope, DataAwsRouteTable, id, { routeTableId, lifecycle: { postcondition: [addressed] } }),
+    `length(${subnets})`,
+  );
   const targets = (attribute: string): string =>
     `toset(compact([for route in flatten(${addressOf(tables)}[*].routes) : route.${attribute} if ${isDefault}]))`;
   const is = (name: string, value: string): { name: string; values: string[] } => ({ name, values: [value] });
@@ -82,7 +95,7 @@ function cutOffSubnets(scope: Construct, { vpcId, subnets, routeTableIds }: Node
     'route.vpc_endpoint_id != ""',
     'route.core_network_arn != ""',
     'startswith(route.gateway_id, "vgw-")',
-    '(startswith(route.gateway_id, "igw-") && subnet.map_public_ip_on_launch)',
+    'startswith(route.gateway_id, "igw-")',
   ];
   const reaches = `anytrue([for route in ${addressOf(tables)}[i].routes : ${works.join(' || ')} if ${isDefault}])`;
   return local(

@@ -11,6 +11,9 @@ import { nameTags } from './subnet-layout';
 /** Services whose endpoints have another prefix in China. */
 const RENAMED_IN_CHINA = /^(ec2|ecr\.\w+|sts|elasticfilesystem|sqs|eks)$/;
 
+/** Tells the endpoints that the kit made for a cluster from those that were there. */
+export const OWNER_TAG = 'eks-kit/cluster';
+
 export function serviceName({ partition, identity }: ClusterModel, service: string): string {
   return `${partition === 'aws-cn' && RENAMED_IN_CHINA.test(service) ? 'cn.' : ''}com.amazonaws.${identity.region}.${service}`;
 }
@@ -56,7 +59,7 @@ export class VpcEndpoints extends Construct {
               subnetIds: list(subnetIds),
               securityGroupIds: [this.securityGroup.id],
             }),
-        tags: nameTags(cluster, `-${service}`),
+        tags: { ...nameTags(cluster, `-${service}`), [OWNER_TAG]: cluster.name },
       }),
     );
   }

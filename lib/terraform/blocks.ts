@@ -49,6 +49,12 @@ export function rule(condition: string, errorMessage: string): TerraformConditio
   return { condition: expression(condition), errorMessage };
 }
 
+/** A `check` block: a warning in the plan. The message is a Terraform template. */
+export function warnUnless(scope: Construct, name: string, condition: string, message: string): void {
+  const assert = [{ condition: expression(condition), error_message: message }];
+  new RawBlock(scope, `check.${name}`, { check: { [name]: { assert } } });
+}
+
 interface TerraformDataConfig extends TerraformMetaArguments {
   readonly input?: unknown;
   readonly triggersReplace?: unknown;

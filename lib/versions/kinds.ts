@@ -34,6 +34,21 @@ export function isBuiltInGroup(group: string): boolean {
 
 export const CRD = 'CustomResourceDefinition.apiextensions.k8s.io';
 
+const NAMESPACED = kinds({
+  '': 'ConfigMap Endpoints Event LimitRange PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service ServiceAccount',
+  apps: 'ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet',
+  autoscaling: 'HorizontalPodAutoscaler',
+  batch: 'CronJob Job',
+  'coordination.k8s.io': 'Lease',
+  'discovery.k8s.io': 'EndpointSlice',
+  'events.k8s.io': 'Event',
+  'networking.k8s.io': 'Ingress NetworkPolicy',
+  policy: 'PodDisruptionBudget',
+  'rbac.authorization.k8s.io': 'Role RoleBinding',
+  'resource.k8s.io': 'ResourceClaim ResourceClaimTemplate',
+  'storage.k8s.io': 'CSIStorageCapacity',
+});
+
 /** Built-in kinds without a namespace, and common custom ones whose CRD usually comes in a chart. */
 export const CLUSTER_SCOPED = kinds({
   '': 'Namespace Node PersistentVolume',
@@ -62,6 +77,11 @@ export const CLUSTER_SCOPED = kinds({
   'kyverno.io': 'ClusterPolicy',
   'snapshot.storage.k8s.io': 'VolumeSnapshotClass VolumeSnapshotContent',
 });
+
+/** Kinds and their groups. A Kubernetes version newer than the kit may have more. */
+export const BUILT_IN_KINDS = [...NAMESPACED, ...CLUSTER_SCOPED]
+  .map((groupKind) => ({ kind: groupKind.replace(/\..*/, ''), group: groupKind.replace(/^\w+\.?/, '') }))
+  .filter(({ group }) => isBuiltInGroup(group));
 
 /** Kinds that make the API server call a workload, so that they must wait for it. */
 export const HOOKS = kinds({

@@ -9,7 +9,7 @@ import { describeObject } from '../model/workloads/objects';
 import type { KubectlManifest } from '../terraform/kubectl';
 import { addObject } from './object-resource';
 import { Ordering } from './ordering';
-import { Registries } from './registries';
+import { logInFor } from './registry-login';
 import { addRelease } from './release';
 import { sensitiveVariable } from './variables';
 import { addWait } from './wait-resource';
@@ -19,7 +19,6 @@ const installers = new WeakMap<TerraformStack, Installer>();
 /** Turns the charts and manifests of a stack into resources, whether they come from props or from constructs. */
 export class Installer extends Construct {
   readonly ordering: Ordering;
-  private readonly registries: Registries;
   private readonly ids = new Set<string>();
 
   static of(scope: Construct): Installer {
@@ -42,13 +41,12 @@ export class Installer extends Construct {
     super(scope, 'Installer');
     installers.set(TerraformStack.of(this), this);
     this.ordering = new Ordering(this);
-    this.registries = new Registries(this, providers.helm);
   }
 
   addChart(scope: Construct, chart: ChartModel): Release {
     this.claim(scope, chart.id);
     this.ordering.charts.push(chart);
-    this.registries.logInFor(chart);
+    logInFor(this, this.providers.helm, chart.source);
     return this.ordering.place(chart, 'builtIn', (dependsOn) => addRelease(scope, chart, dependsOn));
   }
 

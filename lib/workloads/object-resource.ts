@@ -1,10 +1,10 @@
-import { Fn, ref, Token, type ITerraformDependable } from 'cdktf';
+import { Fn, ref, TerraformStack, Token, type ITerraformDependable, type TerraformCondition } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { Body } from '../model/workloads/documents';
 import { describeObject, type ObjectModel } from '../model/workloads/objects';
 import { shortHash } from '../model/names';
 import { declare, nameFor } from '../terraform/addresses';
-import { local, RawBlock } from '../terraform/blocks';
+import { local, RawBlock, rule } from '../terraform/blocks';
 import { encode } from '../terraform/encode';
 import { KubectlManifest } from '../terraform/kubectl';
 
@@ -12,19 +12,42 @@ export const FIELD_MANAGER = 'eks-kit';
 const REVISION_ANNOTATION = 'eks-kit/revision-';
 
 /** An object's Terraform name comes from its group, kind, namespace and name alone. */
-export function objectName(object: Pick<ObjectModel, 'kind' | 'groupKind' | 'namespace' | 'name'>): string {
-  return nameFor([object.kind, object.namespace, object.name], describeObject(object));
+function objectName(object: ObjectModel): string {
+  const identity = describeObject(object) + (object.customScope === 'cluster' ? ' in no namespace' : '');
+  return nameFor([object.kind, object.namespace, object.name], identity);
+}
+
+/** When a CRD enters or leaves the config, the kit learns or forgets a kind's scope. The object must stay the same. */
+function keepAcrossScopes(scope: Construct, object: ObjectModel): void {
+  const { customScope, givenNamespace } = object;
+  if (customScope !== 'cluster' && customScope !== 'unknown') return;
+  const from = objectName(
+    customScope === 'cluster'
+      ? { ...object, customScope: 'unknown', namespace: givenNamespace }
+      : { ...object, customScope: 'cluster', namespace: undefined },
+  );
+  // Namesakes in two namespaces would both claim it, and are namespaced anyway.
+  const stack = TerraformStack.of(scope);
+  if (stack.node.tryFindChild(`moved.${from}`)) return;
+  new RawBlock(stack, `moved.${from}`, {
+    moved: [{ from: `kubectl_manifest.${from}`, to: `kubectl_manifest.${objectName(object)}` }],
+  });
+}
+
+/** With a namespace in its address that it does not have, an object would be deleted when it moves to another entry. */
+function scopeCheck({ customScope, namespace, groupKind }: ObjectModel): TerraformCondition[] | undefined {
+  if (customScope !== 'unknown' || !namespace) return undefined;
+  return [
+    rule(
+      'strcontains(self.id, "/namespaces/")',
+      `${groupKind} has no namespace. Add it to the entry's clusterScoped; the object is kept.`,
+    ),
+  ];
 }
 
 export function addObject(scope: Construct, object: ObjectModel, dependsOn: ITerraformDependable[]): KubectlManifest {
   const name = objectName(object);
-  if (object.droppedNamespace) {
-    // The same object had this address for as long as its kind was taken to be namespaced.
-    const from = objectName({ ...object, namespace: object.droppedNamespace });
-    new RawBlock(scope, `moved.${name}`, {
-      moved: [{ from: `kubectl_manifest.${from}`, to: `kubectl_manifest.${name}` }],
-    });
-  }
+  keepAcrossScopes(scope, object);
   return declare(scope, KubectlManifest, name, {
     arguments: {
       yaml_body: encode(withRevision(scope, name, object.body)),
@@ -39,8 +62,11 @@ export function addObject(scope: Construct, object: ObjectModel, dependsOn: ITer
       delete_cascade: 'Background',
     },
     dependsOn,
-    // The provider would delete and recreate the object when either changes, though it is the same object.
-    lifecycle: { ignoreChanges: object.wave === 'custom' ? ['api_version', 'namespace'] : ['api_version'] },
+    lifecycle: {
+      // The provider would delete and recreate the object when either changes, though it is the same object.
+      ignoreChanges: object.customScope ? ['api_version', 'namespace'] : ['api_version'],
+      postcondition: scopeCheck(object),
+    },
   });
 }
 

@@ -75,6 +75,11 @@ export class ReleaseRecords extends Construct {
     const name = `eks-kit-bootstrapped.${releaseName}`;
     const marks = this.list('mark', { kind: 'ConfigMap', fieldSelector: `metadata.name=${name}` });
     countIf(release, `${this.installed} || length(${marks}) == 0`);
+    // The provider plans an upgrade of any release that is not deployed, even where changes are ignored.
+    const labels = `${this.records('current', 'status!=superseded', {})}[*].metadata.labels`;
+    const latest = `alltrue([for a in ${labels} : a.status == "deployed" || anytrue([for b in ${labels} : tonumber(b.version) > tonumber(a.version)])])`;
+    const message = `The release ${namespace}/${releaseName} has another owner now, whose last operation failed or is under way. A deploy would reset it to the bootstrap values; let that owner finish or roll back first.`;
+    release.lifecycle = { ...release.lifecycle, precondition: [rule(`length(${marks}) == 0 || ${latest}`, message)] };
     declare(this, KubectlManifest, `${this.name}_mark`, {
       arguments: {
         ...BOOKKEEPING,
@@ -84,15 +89,19 @@ export class ReleaseRecords extends Construct {
     });
   }
 
-  private records(suffix: string, selector: string): string {
+  private records(suffix: string, selector: string, howMany: { limit?: number } = { limit: 1 }): string {
     return this.list(suffix, {
       kind: 'Secret',
+      ...howMany,
       labelSelector: `owner=helm,name=${this.chart.releaseName},${selector}`,
     });
   }
 
-  private list(suffix: string, query: { kind: string; labelSelector?: string; fieldSelector?: string }): string {
-    const config = { apiVersion: 'v1', namespace: this.chart.namespace, limit: 1, ...query };
+  private list(
+    suffix: string,
+    query: { kind: string; limit?: number; labelSelector?: string; fieldSelector?: string },
+  ): string {
+    const config = { apiVersion: 'v1', namespace: this.chart.namespace, ...query };
     return `${addressOf(declare(this, DataKubernetesResources, `${this.name}_${suffix}`, config))}.objects`;
   }
 }

@@ -1,12 +1,13 @@
 /** Starts moto's server with repairs for the places where it differs from EC2 enough to show in a plan. */
 export const MOTO_LAUNCHER = `
 from moto.ec2.models.launch_templates import LaunchTemplate
-from moto.ec2.models.subnets import SubnetBackend
+from moto.ec2.models.subnets import Subnet, SubnetBackend
 from moto.ec2.utils import parse_user_data
 from moto.server import main
 
 create_version = LaunchTemplate.create_version
 create_subnet = SubnetBackend.create_subnet
+get_filter_value = Subnet.get_filter_value
 
 
 def create_version_as_sent(self, data, description):
@@ -26,9 +27,23 @@ def create_ordinary_subnet(self, *args, **kwargs):
     return subnet
 
 
+def ipv6_associations(self):
+    # moto nests the state of an association once too often.
+    associations = self.ipv6_cidr_block_associations.values()
+    return [item for item in associations if item["ipv6CidrBlockState"]["State"] == "associated"]
+
+
+def get_subnet_filter_value(self, name):
+    if name == "ipv6-cidr-block-association.association-id":
+        return list(self.ipv6_cidr_block_associations)
+    return get_filter_value(self, name)
+
+
 LaunchTemplate.create_version = create_version_as_sent
 # moto keeps answering with the tags that a template was created with.
 LaunchTemplate.tags = property(LaunchTemplate.get_tags, lambda self, tags: None)
 SubnetBackend.create_subnet = create_ordinary_subnet
+Subnet.ipv6_cidr_block_association_set = property(ipv6_associations)
+Subnet.get_filter_value = get_subnet_filter_value
 main()
 `;

@@ -73,12 +73,13 @@ describe('access', () => {
   ]);
 
   test.each([
-    [{}, true],
-    [entry({ policies: { view: {}, 'cluster-admin': { namespaces: ['a'] } } }), true],
-    [entry({ policies: { 'cluster-admin': {} } }), false],
-    [{ aws: { roleArn: role('deploy') } }, false],
-  ])('with %j, the first deployer is an admin: %s', (config, expected) => {
-    expect(deploymentOf(config).cluster.access.deployerAdmin).toBe(expected);
+    [{}, 'admin'],
+    [entry({ policies: { view: {}, 'cluster-admin': { namespaces: ['a'] } } }), 'admin'],
+    [entry({ policies: { 'cluster-admin': {} } }), 'kept'],
+    [{ aws: { roleArn: role('deploy') } }, 'kept'],
+    [{ aws: { roleArn: role('deploy') }, deployerAdmin: false }, 'none'],
+  ])('with %j, the first deployer is: %s', (config, expected) => {
+    expect(deploymentOf(config).cluster.access.deployer).toBe(expected);
   });
 
   test('aws.roleArn and an entry for the same role make one entry', () => {
@@ -98,6 +99,7 @@ describe('node groups', () => {
     [group({ minSize: 1, maxSize: 2, desiredSize: 3 }), /outside minSize to maxSize/],
     [group({ labels: { a: '' } }), /not a value that EKS accepts/],
     [group({ labels: { 'node-role.kubernetes.io/worker': 'x' } }), /may not label itself/],
+    [group({ labels: { 'app.kubernetes.io/part-of': 'x' } }), /may not label itself/],
     [group({ taints: [{ key: 'a', effect: 'NoScedule' }] }), /Did you mean "NoSchedule"/],
     [group({ version: '1.32' }), /Nodes of 1.32 cannot serve a control plane of 1.36/],
     [group({ version: '1.37' }), /Nodes of 1.37 cannot serve/],

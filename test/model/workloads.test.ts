@@ -109,6 +109,12 @@ describe('reading', () => {
     });
   });
 
+  test('a variable is hidden in plans, in any kind', () => {
+    const object = custom('Widget', 'w', { shown: 1, url: 'db://${P}', list: [{ a: '${P}' }], map: { 'a.b': '${P}' } });
+    const [{ sensitiveFields }] = objectsOf(inline([object], { substitute: { P: { variable: 'p' } } }));
+    expect(sensitiveFields).toEqual(['metadata.annotations', 'spec.list', 'spec.map', 'spec.url']);
+  });
+
   test('ignoreFields leaves out what it names, where it says', () => {
     const objects = ['a', 'b'].map((name) => ({
       ...workload('Deployment', name, 'i', { replicas: 2 }),
@@ -195,6 +201,17 @@ describe('manifests', () => {
     refusedFile(SECRET, /copies a Secret's values/, { serverSide: false }),
     refusedFile(`${HEAD}spec: "a\\x85b"`, /cannot send U\+0085/),
     refusedFile(`${HEAD}spec: {{ .Values.x }}`, /A map or list stands where a key should/),
+    refusedFile(
+      'apiVersion: v1\nkind: Deployment\nmetadata: { name: d }',
+      /Deployment is not in v1. Fix: Use a version of apps/,
+    ),
+    refusedFile(
+      'apiVersion: network.k8s.io/v1\nkind: Ingress\nmetadata: { name: d }',
+      /Use a version of networking.k8s.io/,
+    ),
+    refusedFile('apiVersion: apps/v1\nkind: deployment\nmetadata: { name: d }', /Did you mean "Deployment"/),
+    refusedFile(`${HEAD}spec: a \${TfToken[TOKEN.1]}`, /holds a CDKTF token/),
+    refusedFile(HEAD, /"version" is not a variable name/, { substitute: { V: { variable: 'version' } } }),
     refusedFile('just text', /not a Kubernetes object/),
     refusedFile(`${HEAD}a0: &a0 x\n${bomb}`, /Aliases expand to more than 100000 values/),
     refusedFile(`${HEAD}spec: ${'['.repeat(101)}${']'.repeat(101)}`, /nested more than 100 deep/),
@@ -216,8 +233,10 @@ describe('manifests', () => {
 
 describe('charts', () => {
   const chart = (props) => ({ charts: { c: { repository: 'https://example.com', version: '1.0.0', ...props } } });
+  const inEcr = (region) => ({ repository: `oci://111122223333.dkr.ecr.${region}.amazonaws.com`, version: '1.0.0' });
   const needsRedis = chartFiles('c', '', { 'Chart.yaml': 'name: c\nversion: 1.0.0\ndependencies: [{ name: redis }]' });
   refuses([
+    [{ charts: { a: inEcr('us-east-1'), b: inEcr('eu-west-1') } }, /keeps one OCI login, and charts.a has another/],
     [chart({ version: undefined }), /needs an exact version/],
     [chart({ version: '^1.2.0' }), /not an exact chart version/],
     [chart({ repository: 'https://me:hunter2@example.com' }), /^(?!.*hunter2).*Move it to credentials/],

@@ -80,6 +80,13 @@ test.each([
   expect(JSON.parse(state()).resources).toEqual(JSON.parse(before).resources);
 });
 
+test('declaring another admin does not lock the first deployer out, and the plan says that it stays', async () => {
+  await project.change({ access: { other: { principalArn: SHOP, policies: { 'cluster-admin': {} } } } });
+  const { output } = await succeed(project.plan('cluster'));
+  expect(output).toContain(`${SSO} is still a cluster admin`);
+  expect(output).not.toMatch(/- resource "aws_eks_access/);
+});
+
 test('declaring the first deployer later leaves its entry alone, and scopes hold', async () => {
   const shop = {
     principalArn: SHOP,

@@ -128,6 +128,10 @@ test('bootstrapOnly leaves a chart to its new owner, even one that drops the Hel
   await helm('upgrade', 'argo', './echo', '--set', 'owner=itself');
   await project.change({});
   expect(await project.changes('platform')).toEqual([]);
+  await kubernetes.send('PATCH', '/api/v1/namespaces/default/secrets/sh.helm.release.v1.argo.v2', {
+    metadata: { labels: { status: 'failed' } },
+  });
+  expect(await failure(project.apply('platform'))).toContain('default/argo has another owner now');
   await kubernetes.send('DELETE', '/api/v1/namespaces/default/secrets?labelSelector=name%3Dargo');
   await succeed(project.apply('platform'));
   expect((await valuesOf('argo')).owner).toBe('itself');
@@ -156,13 +160,17 @@ test('charts come from a private repository, a private OCI registry and ECR, and
   };
   const env = { ...registry.env, TF_VAR_oci: 'oci-hunter2', TF_VAR_https: 'https-hunter2' };
   try {
-    await project.change({ charts });
-    expect((await succeed(project.apply('platform', { env }))).output).not.toContain('hunter2');
+    for (const [name, login] of [
+      ['oci', 'oci-hunter2'],
+      ['ecr', token],
+    ]) {
+      await project.change({ charts: { https: charts.https, [name]: charts[name] } });
+      expect((await succeed(project.apply('platform', { env }))).output).not.toContain('hunter2');
+      expect([await valuesOf('https'), await valuesOf(name)]).toEqual([charts.https.values, charts[name].values]);
+      expect(state()).not.toContain(login);
+    }
     expect(await project.changes('platform', { env })).toEqual([]);
   } finally {
     registry.stop();
   }
-  for (const [name, { values }] of Object.entries(charts)) expect(await valuesOf(name)).toEqual(values);
-  expect(state()).not.toContain('oci-hunter2');
-  expect(state()).not.toContain(token);
 });

@@ -229,17 +229,21 @@ test('a secret from a variable arrives whole, and shows in no output', async () 
   }
 });
 
-test('a kind that turns out to be cluster-scoped keeps its object', async () => {
+test('an object is kept while the kit learns and forgets that its kind is cluster-scoped', async () => {
   const gadget = custom('Gadget', 'g');
+  const unknown = { manifests: { gadgets: { objects: [gadget], namespace: 'shop' } } };
   await kubernetes.send(
     'POST',
     '/apis/apiextensions.k8s.io/v1/customresourcedefinitions',
     crd('Gadget', { scope: 'Cluster' }),
   );
-  await deploy({ gadgets: { objects: [gadget], namespace: 'shop' } });
-  const before = await uids([gadget], '');
-  await deploy({ gadgets: { objects: [gadget], namespace: 'shop', clusterScoped: ['Gadget.example.com'] } });
-  expect(await uids([gadget], '')).toEqual([expect.stringMatching(before[0])]);
+  await project.change(unknown);
+  expect(await failure(project.apply('platform'))).toContain('Gadget.example.com has no namespace');
+  const { uid } = (await live(gadget, '')).metadata;
+  await deploy({ gadgets: { ...unknown.manifests.gadgets, clusterScoped: ['Gadget.example.com'] } });
+  await project.change(unknown);
+  expect(await failure(project.apply('platform'))).toContain('Gadget.example.com has no namespace');
+  expect(await uids([gadget], '')).toEqual([uid]);
 });
 
 test('destroy runs in reverse and waits for finalizers', async () => {

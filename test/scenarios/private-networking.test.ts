@@ -56,11 +56,11 @@ describe('a supplied VPC with no NAT and only an S3 endpoint', () => {
     await project.change({ network: network() });
     const output = await failure(project.apply('cluster'));
     expect(output).toContain(`${[subnets.a, subnets.b].sort().join(', ')}: no working default route`);
-    expect([...output.matchAll(/no single (\S+) endpoint/g)].map(([, service]) => service).sort()).toEqual([
-      'ec2',
-      'ecr.api',
-      'ecr.dkr',
-    ]);
+    expect(
+      [...output.matchAll(/with data\.aws_vpc_endpoint[^\]]* need one (\S+) endpoint/g)]
+        .map(([, service]) => service)
+        .sort(),
+    ).toEqual(['ec2', 'ecr.api', 'ecr.dkr']);
     expect(await project.sandbox.leftovers(REGION)).toEqual(before);
   });
 
@@ -107,6 +107,11 @@ describe('a supplied VPC with no NAT and only an S3 endpoint', () => {
     );
     expect(admitted.sort()).toEqual(['10.200.0.0/16:443', `${GroupId}:443`]);
     expect(await project.changes('cluster')).toEqual([]);
+  });
+
+  test('does not count its own endpoints when the plan would delete them', async () => {
+    await project.change({ network: { ...project.settings.network, endpoints: {} } });
+    expect(await failure(project.plan('cluster'))).toContain("would delete the kit's own ecr.api endpoint");
   });
 });
 

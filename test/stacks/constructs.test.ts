@@ -88,6 +88,7 @@ test('an existing cluster gets only its declared add-ons, and overwrites only wh
     'NONE',
     'OVERWRITE',
   ]);
+  expect(stack.resource.aws_eks_addon['eks_kube-proxy'].lifecycle.ignore_changes).toContain('service_account_role_arn');
   expect(stack.import).toEqual([{ to: 'aws_eks_addon.eks_kube-proxy', id: 'old:kube-proxy' }]);
 });
 

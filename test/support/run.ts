@@ -20,7 +20,7 @@ export function run(program, args, { onSpawn = undefined, ...options } = {}) {
 export async function succeed(running) {
   const result = await running;
   if (result.code !== 0)
-    throw new Error(`Exit ${result.code}\n${result.stdout.slice(-3000)}\n${result.stderr.slice(-6000)}`);
+    throw new Error(`Exit ${result.code}\n${result.stderr.slice(-6000) || result.stdout.slice(-3000)}`);
   return result;
 }
 

@@ -37,6 +37,12 @@ export interface RemoteChart {
   readonly ecrRegion?: string;
 }
 
+/** The registry that the provider must log in to for a chart, if any. */
+export function privateRegistryOf(source: ChartSource): string | undefined {
+  const isPrivate = 'repository' in source && (source.credentials ?? source.ecrRegion) !== undefined;
+  return isPrivate ? /^oci:\/\/[^/]+/.exec(source.repository)?.[0] : undefined;
+}
+
 export type ChartSource = LocalChart | RemoteChart;
 
 export function resolveChartSource(

@@ -32,7 +32,10 @@ export const chartSchema = z.strictObject({
   wait: z.boolean().optional().describe('Wait until the release is ready. Default: true.'),
   timeoutSeconds,
   adopt: z.boolean().optional().describe('Take over a release that something else installed. Default: false.'),
-  bootstrapOnly: z.boolean().optional().describe('Install once, then leave it to another owner. Default: false.'),
+  bootstrapOnly: z
+    .boolean()
+    .optional()
+    .describe('Install once, then leave it to another owner; removing the entry still uninstalls it. Default: false.'),
   after: afterSchema,
 });
 

@@ -44,11 +44,13 @@ export const manifestSchema = z.strictObject({
       ]),
     )
     .optional()
-    .describe('Fields that are never sent, and so are left to a controller.'),
+    .describe(
+      'Fields that are never sent, and so are left to a controller. One that only the kit has set returns to its default.',
+    ),
   sensitiveFields: z
     .array(matching(/^[A-Za-z]\w*(\.[A-Za-z][\w-]*)*$/, 'a path through maps', 'Write it like spec.credentials.'))
     .optional()
-    .describe("Fields to hide in plans. A Secret's values are always hidden."),
+    .describe("Fields to hide in plans. A Secret's values, and variables, are always hidden."),
   clusterScoped: z
     .array(matching(/^[A-Z]\w*\.[a-z0-9.-]+$/, 'a kind with its group', 'Write it like ClusterIssuer.cert-manager.io.'))
     .optional()
@@ -82,13 +84,19 @@ export function resolveManifests(
     const documents = gather(settings, substitution, context.directory, report);
     const declared = (settings.clusterScoped ?? []).map((kind) => [kind, true] as const);
     const scopes = new Map([...declared, ...scopesDefinedBy(documents.map(({ body }) => body))]);
-    return { name, settings, report, documents, scopes, variables: substitution.variables };
+    return { name, settings, report, documents, scopes, substitution };
   });
   const known = { ...context, scopes: joinScopes([context, ...drafts]) };
-  return drafts.map(({ name, settings, report, documents, scopes, variables }) => {
-    const objects = documents.flatMap((document) => resolveObject(document, settings, known) ?? []);
+  return drafts.map(({ name, settings, report, documents, scopes, substitution }) => {
+    const objects = documents.flatMap((document) => resolveObject(document, settings, known, substitution) ?? []);
     if (objects.length === documents.length) checkOptions(settings, objects, report);
-    return { id: `manifests.${name}`, after: needsOf(settings.after, report), objects, scopes, variables };
+    return {
+      id: `manifests.${name}`,
+      after: needsOf(settings.after, report),
+      objects,
+      scopes,
+      variables: substitution.variables,
+    };
   });
 }
 

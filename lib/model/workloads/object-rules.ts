@@ -1,6 +1,8 @@
 import { LIMITS, MIB } from '../../files/limits';
 import { quote, type KeyPath } from '../../files/problems';
 import type { Report } from '../../files/report';
+import { closest, suggest } from '../../files/suggest';
+import { BUILT_IN_KINDS, groupOf, isBuiltInGroup } from '../../versions/kinds';
 import { minorOf } from '../../versions/kubernetes';
 import { removalOf } from '../../versions/removed-apis';
 import { isMap, isToken } from '../fields';
@@ -53,6 +55,29 @@ function describeBadHeader(value: unknown, path: readonly string[]): [cause: str
   if (typeof value !== 'string') return [`Expected text, but found ${quote(value)}.`, 'Put quotes round it.'];
   const fix = value.includes('${') ? 'List the placeholder under substitute.' : 'Correct it.';
   return [`${quote(value)} is not a valid ${path.at(-1)}.`, fix];
+}
+
+/**
+ * A misspelt kind or group is another object, so the deploy would delete the real one and then fail.
+ * The provider finds that out only at apply.
+ */
+export function checkKind({ apiVersion, kind }: Header, report: Report): void {
+  const group = groupOf(apiVersion, kind);
+  const siblings = BUILT_IN_KINDS.filter((known) => known.group === group).map((known) => known.kind);
+  if (siblings.includes(kind)) return;
+  const home = BUILT_IN_KINDS.find((known) => known.kind === kind)?.group;
+  const misspeltGroup = home !== undefined && group.endsWith('k8s.io') && closest(group, [home]);
+  if (home !== undefined && (isBuiltInGroup(group) || misspeltGroup)) {
+    report.at('apiVersion').error(`${kind} is not in ${apiVersion}.`, home ? `Use a version of ${home}.` : 'Use v1.');
+  } else if (!group.includes('.') || !/^[A-Z]/.test(kind) || closest(kind, siblings)) {
+    // A CRD's group has a dot, so any other holds built-in kinds only.
+    report
+      .at('kind')
+      .error(
+        `${apiVersion} has no kind ${quote(kind)}.`,
+        siblings.length > 0 ? suggest(kind, siblings) : 'Check the spelling and letter case.',
+      );
+  }
 }
 
 export function checkApiVersion({ apiVersion, kind }: Header, clusterVersion: string, report: Report): void {

@@ -2,9 +2,10 @@ import type { Place } from '../../files/problems';
 import { BUILT_IN_NAMESPACES, CASCADING, CRD, groupOf, HOOKS, isBuiltInGroup, joinKind } from '../../versions/kinds';
 import type { Body, Document } from './documents';
 import type { ManifestContext, ManifestSettings } from './manifests';
-import { checkApiVersion, checkBody, readHeader } from './object-rules';
+import { checkApiVersion, checkBody, checkKind, readHeader } from './object-rules';
 import { isClusterScoped } from './scopes';
 import { removeField, stripServerFields } from './stripping';
+import type { Substitution } from './substitution';
 import { waitFor, type Wait } from './waits';
 
 /** The order within an entry. Custom objects follow their controllers, so that finalizers still run at destroy. */
@@ -19,8 +20,10 @@ export interface ObjectModel {
   readonly name: string;
   /** Absent for `default` too, so that an object has one identity whether or not its scope is known. */
   readonly namespace?: string;
-  /** For a custom kind known to be cluster-scoped: the namespace it would have been given if that were not known. */
-  readonly droppedNamespace?: string;
+  /** Of a custom kind. One whose scope is unknown counts as namespaced, as most are. */
+  readonly customScope?: 'cluster' | 'namespaced' | 'unknown';
+  /** The namespace that it has, or would have if its kind were namespaced. */
+  readonly givenNamespace?: string;
   readonly body: Body;
   readonly place: Place;
   readonly wave: Wave;
@@ -44,6 +47,7 @@ export function resolveObject(
   document: Document,
   settings: ManifestSettings,
   context: ManifestContext,
+  substitution: Substitution,
 ): ObjectModel | undefined {
   const header = readHeader(document);
   if (!header) return undefined;
@@ -66,20 +70,22 @@ export function resolveObject(
     const cause = `The Job ${name} would delete itself and then run at every deploy, so it is kept instead.`;
     report.at('spec', 'ttlSecondsAfterFinished').warn(cause, 'Remove this field to silence the notice.');
   }
+  checkKind(header, report);
   checkApiVersion(header, context.version, report);
   checkBody(document, groupKind, serverSide);
 
   const permanent = groupKind === 'Namespace' && BUILT_IN_NAMESPACES.includes(name);
   // The revision annotation is a hash of the values, so it is hidden with them.
   const secretFields = groupKind === 'Secret' ? ['data', 'stringData'] : [];
-  const hidden = [...secretFields, ...(settings.sensitiveFields ?? [])];
+  const hidden = [...secretFields, ...substitution.pathsOfVariables(body), ...(settings.sensitiveFields ?? [])];
   return {
     apiVersion,
     kind,
     groupKind,
     name,
     namespace,
-    droppedNamespace: clusterScoped && !builtIn ? named : undefined,
+    customScope: builtIn ? undefined : scopeName(clusterScoped),
+    givenNamespace: named,
     body,
     place: report.place,
     wave: waveOf(groupKind, builtIn),
@@ -87,9 +93,17 @@ export function resolveObject(
     serverSide,
     overwrite,
     ignored,
-    sensitiveFields: hidden.length > 0 ? [...hidden, 'metadata.annotations'] : [],
+    sensitiveFields: hidden.length > 0 ? outermost([...hidden, 'metadata.annotations']) : [],
     wait: waitFor(settings.wait, kind, groupKind, body),
   };
+}
+
+function scopeName(clusterScoped: boolean | undefined): ObjectModel['customScope'] {
+  return clusterScoped === undefined ? 'unknown' : clusterScoped ? 'cluster' : 'namespaced';
+}
+
+function outermost(paths: readonly string[]): string[] {
+  return [...new Set(paths)].filter((path) => !paths.some((other) => path.startsWith(`${other}.`))).sort();
 }
 
 function ignoredPaths({ ignoreFields = [] }: ManifestSettings, kind: string, name: string): string[] {

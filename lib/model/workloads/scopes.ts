@@ -21,7 +21,7 @@ export function joinScopes(entries: readonly { readonly scopes: Scopes }[]): Sco
   return new Map(entries.flatMap(({ scopes }) => [...scopes]));
 }
 
-/** A kind that nothing tells about counts as namespaced, as most are. */
-export function isClusterScoped(groupKind: string, scopes: Scopes): boolean {
-  return scopes.get(groupKind) ?? CLUSTER_SCOPED.has(groupKind);
+/** Nothing, for a custom kind that nothing tells about. */
+export function isClusterScoped(groupKind: string, scopes: Scopes): boolean | undefined {
+  return scopes.get(groupKind) ?? (CLUSTER_SCOPED.has(groupKind) || undefined);
 }

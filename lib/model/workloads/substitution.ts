@@ -6,13 +6,17 @@ import { isMap, isToken, type Variable } from '../fields';
 /** Replaces `${NAME}` for the listed names only. It works on parsed text, so a value cannot break the YAML. */
 export class Substitution {
   readonly variables: string[] = [];
+  private readonly tokens: string[] = [];
   private readonly values = new Map<string, string>();
   private readonly used = new Set<string>();
 
   constructor(values: Readonly<Record<string, string | Variable>> = {}) {
     for (const [name, value] of Object.entries(values)) {
-      if (typeof value !== 'string') this.variables.push(value.variable);
-      this.values.set(name, typeof value === 'string' ? value : Token.asString(ref(`var.${value.variable}`)));
+      const text = typeof value === 'string' ? value : Token.asString(ref(`var.${value.variable}`));
+      this.values.set(name, text);
+      if (typeof value === 'string') continue;
+      this.variables.push(value.variable);
+      this.tokens.push(text);
     }
   }
 
@@ -36,10 +40,24 @@ export class Substitution {
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [this.inText(key), this.inValue(inner)]));
   }
 
+  /** The dotted paths that hide every variable in a value. The provider can follow neither lists nor keys with dots. */
+  pathsOfVariables(value: unknown, path = ''): string[] {
+    if (!this.holdsVariable(value)) return [];
+    const inner = isMap(value) ? Object.entries(value).filter((entry) => this.holdsVariable(entry)) : [];
+    if (inner.length === 0 || inner.some(([key]) => key.includes('.') || this.holdsVariable(key))) return [path];
+    return inner.flatMap(([key, next]) => this.pathsOfVariables(next, path ? `${path}.${key}` : key));
+  }
+
   warnOfUnused(report: Report): void {
     for (const name of this.values.keys()) {
       if (!this.used.has(name)) report.at(name).warn(`No object has \${${name}}.`, 'Check the spelling, or remove it.');
     }
+  }
+
+  private holdsVariable(value: unknown): boolean {
+    if (typeof value === 'string') return this.tokens.some((token) => value.includes(token));
+    const parts = Array.isArray(value) ? value : isMap(value) ? Object.entries(value) : [];
+    return this.tokens.length > 0 && parts.some((part) => this.holdsVariable(part));
   }
 
   private inText(text: string): string {

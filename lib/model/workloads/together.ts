@@ -1,5 +1,6 @@
 import { formatPlace, type Place } from '../../files/problems';
 import type { Report } from '../../files/report';
+import { privateRegistryOf } from './chart-source';
 import type { ChartModel } from './charts';
 import type { ManifestModel } from './manifests';
 import { describeObject } from './objects';
@@ -18,6 +19,8 @@ export function checkWorkloads(workloads: Workloads, report: Report, unresolved:
   refuseTwins(objects, describeObject, report);
   refuseTwins(charts, ({ namespace, releaseName }) => `The release ${namespace}/${releaseName}`, report);
   checkOrder([...stepsOf(workloads), ...unresolved.map((id) => ({ id, after: [] }))], report);
+
+  checkOneLogin(charts, report);
 
   const scopes = joinScopes([...charts, ...manifests]);
   for (const { groupKind, namespace, place } of objects) {
@@ -47,6 +50,20 @@ export function stepsOf({ charts, manifests }: Workloads): Step[] {
     return { id, after: [...after, ...implied.values()] };
   });
   return [...charts, ...withDefinitions];
+}
+
+/** Each login of the helm provider replaces the one before it. */
+function checkOneLogin(charts: readonly ChartModel[], report: Report): void {
+  const loginOf = ({ source }: ChartModel): string =>
+    JSON.stringify([privateRegistryOf(source), 'credentials' in source && source.credentials]);
+  const [first, ...others] = charts.filter(({ source }) => privateRegistryOf(source));
+  for (const chart of others) {
+    if (!first || loginOf(chart) === loginOf(first)) continue;
+    const cause = `The helm provider keeps one OCI login, and ${first.id} has another.`;
+    report
+      .within(() => chart.place)
+      .error(cause, 'Serve both charts from one registry with one login, or use a local copy.');
+  }
 }
 
 function refuseTwins<T extends { readonly place: Place }>(
