@@ -5,6 +5,7 @@ import { displayPath } from '../../lib/files/text';
 import { changesOf, type PlanJson, type PlannedChange } from './plan';
 import { commandLine, runProgram, type Finished } from './programs';
 
+const HAS_CHANGES = 2;
 const AGAIN = 'run the same command again';
 
 /** The CDKTF project in the current folder. */
@@ -14,8 +15,8 @@ export class Cdktf {
 
   async synth(): Promise<void> {
     this.outputFolder();
-    const { ok, output } = await runProgram('cdktf', ['synth'], { env: this.env });
-    if (!ok) throw new Error(`cdktf synth failed:\n${output.trim()}`);
+    const { code, output } = await runProgram('cdktf', ['synth'], { env: this.env });
+    if (code !== 0) throw new Error(`cdktf synth failed:\n${output.trim()}`);
   }
 
   /** A stack's JSON, as of the last synth. */
@@ -34,13 +35,17 @@ export class Cdktf {
     const folder = mkdtempSync(join(tmpdir(), 'eks-kit-plan-'));
     const file = join(folder, 'plan');
     try {
-      const plan = (): Promise<Finished> => terraform('plan', '-input=false', '-no-color', `-out=${file}`);
+      const plan = (): Promise<Finished> =>
+        terraform('plan', '-input=false', '-no-color', '-detailed-exitcode', `-out=${file}`);
       let planned = await plan();
-      if (!planned.ok && /(terraform|tofu)\s+init/.test(planned.output)) {
+      if (planned.code === 1 && /(terraform|tofu)\s+init/.test(planned.output)) {
         this.require(await terraform('init', '-input=false', '-no-color'), stack, 'Initializing');
         planned = await plan();
       }
-      this.require(planned, stack, 'Planning');
+      if (planned.code !== HAS_CHANGES) {
+        this.require(planned, stack, 'Planning');
+        return [];
+      }
       const shown = await terraform('show', '-json', file);
       this.require(shown, stack, 'Reading the plan of');
       return changesOf(JSON.parse(shown.stdout) as PlanJson);
@@ -52,9 +57,9 @@ export class Cdktf {
   /** Deploys what was last synthesized, and no other stack. */
   async deploy(stack: string): Promise<void> {
     const args = ['deploy', stack, '--skip-synth', '--auto-approve', '--ignore-missing-stack-dependencies'];
-    const { ok, output } = await runProgram('cdktf', args, { env: this.env, show: true });
+    const { code, output } = await runProgram('cdktf', args, { env: this.env, show: true });
     // cdktf also exits 0 when a signal ends Terraform.
-    if (ok && /Apply complete|No changes/.test(output)) return;
+    if (code === 0 && /Apply complete|No changes/.test(output)) return;
     this.refuseLocked(output, stack);
     throw new Error(
       `The deploy of ${stack} did not finish; its output is above.\n  Fix: Remove the cause, and ${AGAIN} to resume.`,
@@ -66,8 +71,8 @@ export class Cdktf {
     return commandLine(this.terraform, `-chdir=${displayPath(this.folderOf(stack))}`, ...args);
   }
 
-  private require({ ok, output }: Finished, stack: string, step: string): void {
-    if (ok) return;
+  private require({ code, output }: Finished, stack: string, step: string): void {
+    if (code === 0) return;
     this.refuseLocked(output, stack);
     // What comes before the first error is the plan so far.
     const errors = /^Error: [^]*/m.exec(output)?.[0].trim() ?? 'Terraform ended without a message.';

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'yaml';
+import type { AddonModel } from '../../lib/model/addons';
 import { isMap } from '../../lib/model/fields';
 import type { CoreAddon } from '../../lib/versions/addons';
 import type { KubernetesApi } from '../live/kubernetes';
@@ -41,13 +42,9 @@ const DEFAULT_COREFILE =
   '.:53{errorshealthkubernetescluster.localin-addr.arpaip6.arpa{podsinsecurefallthroughin-addr.arpaip6.arpa}' +
   'prometheus:9153forward./etc/resolv.confcache30loopreloadloadbalance}';
 
-/** The settings of a managed add-on that `declared` does not repeat. */
+/** The settings of a managed add-on that `declared` does not repeat. Its role is kept. */
 export function lostFromManaged(live: LiveAddon, declared: Settings): string[] {
-  return [
-    ...missingFrom(declared, parse(live.configurationValues ?? '', { logLevel: 'error', prettyErrors: false }) ?? {}),
-    ...(live.serviceAccountRoleArn ? [`the role ${live.serviceAccountRoleArn}`] : []),
-    ...(live.podIdentityAssociations?.length ? ['its Pod Identity associations'] : []),
-  ];
+  return missingFrom(declared, parse(live.configurationValues ?? '', { logLevel: 'error', prettyErrors: false }) ?? {});
 }
 
 /** The settings of a self-managed copy that are neither defaults nor in `declared`, under the add-on's names for them. */
@@ -55,8 +52,9 @@ export async function lostFromSelfManaged(
   api: KubernetesApi,
   addon: CoreAddon,
   workload: Workload,
-  declared: Settings,
+  model?: AddonModel,
 ): Promise<string[]> {
+  const declared = model?.configuration ?? {};
   const configMap = async (name: string): Promise<Record<string, string>> =>
     (await api.find<{ data?: Record<string, string> }>(`${SYSTEM}/configmaps/${name}`))?.data ?? {};
 
@@ -82,7 +80,7 @@ export async function lostFromSelfManaged(
   const role = account?.metadata.annotations?.['eks.amazonaws.com/role-arn'];
   return [
     ...missingFrom(declared, { env: Object.fromEntries(env.map(({ name, value }) => [name, value ?? null])) }),
-    ...(role ? [`the role ${role}`] : []),
+    ...(role && !model?.serviceAccountRoleArn ? [`the role ${role} (serviceAccountRoleArn)`] : []),
   ];
 }
 

@@ -4,7 +4,8 @@ import { stripVTControlCharacters } from 'node:util';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface Finished {
-  readonly ok: boolean;
+  /** Null if a signal ended it. */
+  readonly code: number | null;
   readonly stdout: string;
   /** Both streams, without colours. */
   readonly output: string;
@@ -46,7 +47,7 @@ export async function runProgram(
   }).finally(() => SIGNALS.forEach((signal) => process.off(signal, onSignal)));
   if (interrupted)
     throw new Error('Interrupted. EKS finishes an update that it has begun; run the same command again to resume.');
-  return { ok: code === 0, stdout: text.stdout, output: stripVTControlCharacters(text.stdout + text.stderr) };
+  return { code, stdout: text.stdout, output: stripVTControlCharacters(text.stdout + text.stderr) };
 }
 
 /** A command line that a POSIX shell reads back as these words. */

@@ -218,9 +218,8 @@ async function updateVersion(context: Context, input: sdk.UpdateNodegroupVersion
   }
   requireActive(group);
   return startUpdate(group, 'VersionUpdate', async () => {
-    const release =
-      version === description.version ? description.releaseVersion : madeUpRelease(description.amiType, version);
-    description.releaseVersion = input.releaseVersion ?? release;
+    // EKS API reference: a request that names no release takes the newest.
+    description.releaseVersion = input.releaseVersion ?? madeUpRelease(description.amiType, version);
     description.launchTemplate = template?.reference ?? description.launchTemplate;
     description.version = version;
     await replaceNodes(cluster, group);

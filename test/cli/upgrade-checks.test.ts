@@ -241,13 +241,16 @@ test('adoption lists what differs from the defaults and the config, and shows no
         }),
         [`${SYSTEM}/deployments/coredns`]: workload({}, { replicas: 2 }),
         [`${SYSTEM}/daemonsets/kube-proxy`]: workload({}),
+        '/api/v1/namespaces/kube-system/serviceaccounts/aws-node': {
+          metadata: { annotations: { 'eks.amazonaws.com/role-arn': 'cni' } },
+        },
         '/api/v1/namespaces/kube-system/configmaps/coredns': { data: { Corefile: 'corp:53 { forward . 10.0.0.2 }' } },
         '/api/v1/namespaces/kube-system/configmaps/kube-proxy-config': { data: { config: 'kind: X\nmode: "ipvs"' } },
       });
     },
   });
   expect(adoption.reason.split('\n').slice(0, 3)).toEqual([
-    'Adopting vpc-cni would lose: env.MINIMUM_IP_TARGET=9, env.HTTPS_PROXY.',
+    'Adopting vpc-cni would lose: env.MINIMUM_IP_TARGET=9, env.HTTPS_PROXY, the role cni (serviceAccountRoleArn).',
     'Adopting kube-proxy would lose: mode.',
     'Adopting coredns would lose: corefile.',
   ]);

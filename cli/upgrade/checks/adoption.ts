@@ -1,3 +1,4 @@
+import type { AddonModel } from '../../../lib/model/addons';
 import { CORE_ADDONS, isCoreAddon } from '../../../lib/versions/addons';
 import { conclude, failure, note, orUnread, warning, type Check, type Finding } from '../check';
 import { findWorkload } from '../core-workloads';
@@ -17,7 +18,7 @@ export const adoption: Check = {
 
 async function judge(facts: Facts, name: string): Promise<Finding[]> {
   const declared = facts.model?.addons.find((addon) => addon.name === name);
-  const found = await inspect(facts, name, declared?.configuration ?? {});
+  const found = await inspect(facts, name, declared);
   if (!found) {
     return declared?.adopt === 'managed'
       ? [failure(`${name} is not installed, so it cannot be imported.`, `Remove addons.${name}.adopt.`)]
@@ -38,7 +39,7 @@ async function judge(facts: Facts, name: string): Promise<Finding[]> {
     findings.push(
       warning(
         `Adopting ${name} would lose: ${lost.join(', ')}.`,
-        `Repeat what you need under addons.${name}.configuration.`,
+        `Repeat what you need under addons.${name}, most of it in configuration.`,
       ),
     );
   }
@@ -48,12 +49,12 @@ async function judge(facts: Facts, name: string): Promise<Finding[]> {
 async function inspect(
   facts: Facts,
   name: string,
-  configuration: Readonly<Record<string, unknown>>,
+  declared?: AddonModel,
 ): Promise<{ kind: 'managed' | 'self-managed'; lost: string[] } | undefined> {
   const managed = (await facts.addons()).find(({ addonName }) => addonName === name);
-  if (managed) return { kind: 'managed', lost: lostFromManaged(managed, configuration) };
+  if (managed) return { kind: 'managed', lost: lostFromManaged(managed, declared?.configuration ?? {}) };
   if (!isCoreAddon(name)) return undefined;
   const api = await facts.kubernetes();
   const workload = await findWorkload(api, name);
-  return workload && { kind: 'self-managed', lost: await lostFromSelfManaged(api, name, workload, configuration) };
+  return workload && { kind: 'self-managed', lost: await lostFromSelfManaged(api, name, workload, declared) };
 }
