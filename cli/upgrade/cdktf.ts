@@ -58,7 +58,7 @@ export class Cdktf {
   async deploy(stack: string): Promise<void> {
     const args = ['deploy', stack, '--skip-synth', '--auto-approve', '--ignore-missing-stack-dependencies'];
     const { code, output } = await runProgram('cdktf', args, { env: this.env, show: true });
-    // cdktf also exits 0 when a signal ends Terraform.
+    // Terraform runs in a pseudo-terminal, where an end by signal need not show in the exit code.
     if (code === 0 && /Apply complete|No changes/.test(output)) return;
     this.refuseLocked(output, stack);
     throw new Error(
