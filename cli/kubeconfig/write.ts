@@ -3,7 +3,8 @@ import { fail } from '../../lib/files/problems';
 import type { Entries } from './entries';
 import { kubeconfigPaths, readKubeconfig } from './files';
 import { mergeEntries, SECTIONS } from './merge';
-import { replaceFile, withLock } from './replace-file';
+import { replaceFile } from '../replace-file';
+import { withLock } from './file-lock';
 
 export interface Written {
   readonly file: string;

@@ -1,6 +1,6 @@
 import { byText } from '../../lib/model/fields';
 import { LOCK_FORMAT, readLock, type Pins } from '../../lib/model/lock';
-import { writeAtomically } from './write-atomically';
+import { replaceProjectFile } from '../replace-file';
 
 export type PinsByCluster = Map<string, Pins>;
 
@@ -29,7 +29,7 @@ export function writePins(file: string, clusters: PinsByCluster): void {
     formatVersion: LOCK_FORMAT,
     clusters: sorted([...clusters].map(([name, pins]) => [name, inOrder(pins)])),
   };
-  writeAtomically(file, `${JSON.stringify(lock, null, 2)}\n`);
+  replaceProjectFile(file, `${JSON.stringify(lock, null, 2)}\n`);
 }
 
 export function changesBetween(cluster: string, before: Pins | undefined, after: Pins | undefined): Change[] {

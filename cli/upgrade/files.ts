@@ -8,7 +8,7 @@ import { targetOf, type Target } from '../live/target';
 import type { EksReader } from '../lock/eks-reader';
 import { changesBetween, formatChange, readPins, writePins } from '../lock/lock-file';
 import { findGaps, resolvePins } from '../lock/pins';
-import { writeAtomically } from '../lock/write-atomically';
+import { replaceProjectFile } from '../replace-file';
 import { withVersion } from './edit-version';
 
 /** One cluster's part of eks.yaml and of the lock. */
@@ -61,7 +61,7 @@ export class ClusterFiles {
     return () => {
       for (const [file, content] of saved) {
         if (!content) rmSync(file, { force: true });
-        else if (!read(file)?.equals(content)) writeAtomically(file, content);
+        else if (!read(file)?.equals(content)) replaceProjectFile(file, content);
       }
     };
   }
@@ -78,7 +78,7 @@ export class ClusterFiles {
         `Set it to "${version}" for this cluster only, and run the same command again.`,
       );
     }
-    writeAtomically(this.config, edited);
+    replaceProjectFile(this.config, edited);
     return [`${file}: ${this.name}: version: ${old} -> ${version}`];
   }
 

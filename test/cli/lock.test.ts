@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { releaseParameter } from '../../cli/lock/ami-releases';
 import { chooseAddonVersion } from '../../cli/lock/pins';
 import { runLock, type LockOptions } from '../../cli/lock/run';
-import { writeAtomically } from '../../cli/lock/write-atomically';
+import { replaceProjectFile } from '../../cli/replace-file';
 import { UsageError } from '../../cli/usage-error';
 import { loadConfig } from '../../lib/model/config-file';
 import { CORE_ADDON_VERSIONS } from '../../lib/versions/addons';
@@ -125,12 +125,12 @@ test('a write keeps permissions and links, and leaves no draft', () => {
   const [real, link] = [join(folder, 'real'), join(folder, 'link')];
   chmodSync(real, 0o640);
   symlinkSync(real, link);
-  writeAtomically(link, 'new');
+  replaceProjectFile(link, 'new');
   expect([readFileSync(real, 'utf8'), statSync(real).mode & 0o777, lstatSync(link).isSymbolicLink()]).toEqual([
     'new',
     0o640,
     true,
   ]);
   expect(readdirSync(folder)).toEqual(['link', 'real']);
-  expect(() => writeAtomically(join(folder, 'no/file'), '')).toThrow('cannot be written (ENOENT)');
+  expect(() => replaceProjectFile(join(folder, 'no/file'), '')).toThrow('cannot be written (ENOENT)');
 });
