@@ -57,7 +57,7 @@ export class Cluster extends Construct {
           return [addon.name, addAddon(this, model, { ...addon, configuration }, { clusterName, dependsOn })];
         });
     const early = addons(true, []);
-    warnOfUnfinishedAddons(this, model, this.controlPlane.resource, early);
+    warnOfUnfinishedAddons(this, model, live);
     const dependsOn = [...early.map(([, addon]) => addon), ...this.network.egress];
     const groups = model.nodeGroups.map((group) => {
       const placement = { clusterName, subnetIds: this.network.nodeSubnetIds, dependsOn, live };

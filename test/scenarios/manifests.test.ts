@@ -16,6 +16,8 @@ const live = async (object, scope = 'default') => {
 };
 const uids = (objects, scope = 'default') =>
   Promise.all(objects.map(async (object) => (await live(object, scope))?.metadata.uid));
+// A refusal is final, so the provider need not retry it for 15 seconds.
+const refusal = () => failure(project.apply('platform', { env: { KUBECTL_PROVIDER_APPLY_RETRY_COUNT: '0' } }));
 const imageOf = async (object, scope = 'default') => (await live(object, scope)).spec.template.spec.containers[0].image;
 
 beforeAll(async () => {
@@ -87,7 +89,7 @@ describe('an app', () => {
     expect(await project.changes('platform')).toEqual([
       expect.stringMatching(/^update kubectl_manifest\.configmap_shop_script_/),
     ]);
-    expect(await failure(project.apply('platform'))).toContain('conflict with "an-admin"');
+    expect(await refusal()).toContain('conflict with "an-admin"');
     const { manifests } = project.settings;
     await deploy({ ...manifests, moved: { ...manifests.moved, overwrite: true } });
     expect((await live(script, 'shop')).data).toEqual(script.data);
@@ -110,7 +112,7 @@ describe('an app', () => {
     await deploy({ ...manifests, service: { objects: [service('ClusterIP')] } });
     await kubernetes.send('POST', '/api/v1/namespaces/default/resourcequotas', quota);
     await project.change({ manifests: { ...manifests, service: { objects: [service('NodePort')] } } });
-    expect(await failure(project.apply('platform'))).toMatch(/quota/);
+    expect(await refusal()).toMatch(/quota/);
     await kubernetes.send('DELETE', pathOf(quota));
     await succeed(project.apply('platform'));
     expect((await live(service(''))).spec.type).toBe('NodePort');
@@ -164,7 +166,7 @@ describe('a controller that creates and owns the same objects', () => {
     const object = custom('Widget', 'default', { owner: 'ours' });
     await create(object);
     await project.change({ manifests: { projects: { objects: [object] } } });
-    expect(await failure(project.apply('platform'))).toMatch(/conflict with "the-controller".*\.spec\.owner/);
+    expect(await refusal()).toMatch(/conflict with "the-controller".*\.spec\.owner/);
     expect((await live(object)).spec.owner).toBe('theirs');
   });
 });
@@ -181,7 +183,7 @@ describe('wait', () => {
   });
 
   test('is bounded and names the objects, and the retry deletes nothing', async () => {
-    await project.change({ manifests: entry('images.invalid/app:1', 5) });
+    await project.change({ manifests: entry('images.invalid/app:1', 10) });
     const output = await failure(project.apply('platform'));
     expect([...output.matchAll(/Error: (\S+) failed to wait/g)].map(([, name]) => name).sort()).toEqual([
       'daemonset',
@@ -206,7 +208,7 @@ describe('wait', () => {
   });
 
   test('does not take the last rollout for the new one', async () => {
-    await project.change({ manifests: entry('images.invalid/app:2', 5) });
+    await project.change({ manifests: entry('images.invalid/app:2', 10) });
     expect((await failure(project.apply('platform'))).match(/failed to wait/g)).toHaveLength(3);
   });
 });

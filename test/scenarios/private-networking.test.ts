@@ -81,6 +81,32 @@ describe('a supplied VPC with no NAT and only an S3 endpoint', () => {
     await ec2().deleteRoute({ RouteTableId: mainTable, DestinationCidrBlock: '0.0.0.0/0' });
   });
 
+  test('a transit gateway, an appliance and a public address count only while they work', async () => {
+    const { TransitGatewayId } = (await ec2().createTransitGateway({})).TransitGateway;
+    const { NetworkInterfaceId } = (await ec2().createNetworkInterface({ SubnetId: subnets.planeA })).NetworkInterface;
+    const { InternetGatewayId } = (await ec2().createInternetGateway({})).InternetGateway;
+    await ec2().attachInternetGateway({ VpcId, InternetGatewayId });
+    const routed = [];
+    for (const target of [{ TransitGatewayId }, { NetworkInterfaceId }, { GatewayId: InternetGatewayId }]) {
+      const { SubnetId } = (await ec2().createSubnet({ VpcId, CidrBlock: `10.9.${20 + routed.length}.0/24` })).Subnet;
+      const { RouteTableId } = (await ec2().createRouteTable({ VpcId })).RouteTable;
+      await ec2().createRoute({ RouteTableId, DestinationCidrBlock: '0.0.0.0/0', ...target });
+      await ec2().associateRouteTable({ RouteTableId, SubnetId });
+      routed.push(SubnetId);
+    }
+    const [transit, appliance, open] = routed;
+    await project.change({ network: network(), nodeGroups: { default: { subnetIds: routed } } });
+    expect(await failure(project.plan('cluster'))).toContain(`${open} is public but assigns no public addresses`);
+    await ec2().modifySubnetAttribute({ SubnetId: open, MapPublicIpOnLaunch: { Value: true } });
+    expect(await failure(project.plan('cluster'))).toContain(`["${[transit, appliance].sort().join(', ')}: no working`);
+
+    await ec2().createTransitGatewayVpcAttachment({ TransitGatewayId, VpcId, SubnetIds: [transit] });
+    const { ImageId } = (await ec2().describeImages({})).Images[0];
+    const { Instances } = await ec2().runInstances({ ImageId, MinCount: 1, MaxCount: 1, SubnetId: subnets.planeA });
+    await ec2().attachNetworkInterface({ NetworkInterfaceId, InstanceId: Instances[0].InstanceId, DeviceIndex: 1 });
+    await succeed(project.plan('cluster'));
+  });
+
   test('deploys once endpoints are requested, into exactly the given subnets, with a private endpoint for the runner', async () => {
     const { GroupId } = await ec2().createSecurityGroup({ VpcId, GroupName: 'runner', Description: 'runner' });
     await project.deploy('cluster', {

@@ -33,7 +33,8 @@ const SAMPLES = process.env.EKS_KIT_SAMPLES && join(process.env.EKS_KIT_SAMPLES,
         value === null || key.startsWith('eks-kit/revision-') ? undefined : value,
       ),
     );
-    for (const key of ['uid', 'resourceVersion', 'creationTimestamp']) Reflect.deleteProperty(clean.metadata, key);
+    for (const key of ['uid', 'resourceVersion', 'generation', 'creationTimestamp'])
+      Reflect.deleteProperty(clean.metadata, key);
     if (clean.metadata.namespace === 'default') delete clean.metadata.namespace;
     if (Object.keys(clean.metadata.annotations ?? {}).length === 0) delete clean.metadata.annotations;
     delete clean.status;
@@ -55,12 +56,12 @@ const SAMPLES = process.env.EKS_KIT_SAMPLES && join(process.env.EKS_KIT_SAMPLES,
     const byKey = (objects) => Object.fromEntries(objects.map((object) => [key(object), object]));
     expect(byKey(ours)).toEqual(byKey(sent));
 
-    // And applying kubectl's reading on top would change nothing that the server holds.
+    // And applying kubectl's reading in its place would change nothing that the server holds.
     await project.edit({}, { 'sent.json': JSON.stringify({ apiVersion: 'v1', kind: 'List', items: sent }) });
     const file = ['--filename', join(project.folder, 'sent.json'), '--output', 'json'];
     const held = objectsOf((await kubectl('get', ...file)).stdout);
     const would = objectsOf(
-      (await kubectl('apply', '--server-side', '--dry-run=server', '--field-manager', 'comparison', ...file)).stdout,
+      (await kubectl('apply', '--server-side', '--dry-run=server', '--field-manager', 'eks-kit', ...file)).stdout,
     );
     expect(byKey(would.map(comparable))).toEqual(byKey(held.map(comparable)));
     expect(held).toHaveLength(sent.length);

@@ -23,14 +23,14 @@ async function refusal(change: object): Promise<string> {
   return failure(project.plan('cluster'));
 }
 
-test('after a failed first create of the CNI, the plan prints a command after which the deploy finishes', async () => {
+test('after a failed first create of the CNI, the retry prints a command after which the deploy finishes', async () => {
   await project.sandbox.injectFault({ operation: 'CreateAddon', resource: 'vpc-cni', effect: 'fail' });
   await project.change({});
   expect(await failure(project.apply('cluster'))).toContain('told to fail CreateAddon');
 
   // Terraform creates the replacement of a tainted add-on first, which EKS refuses.
-  expect(await failure(project.apply('cluster'))).toContain('Addon vpc-cni already exists');
-  const { output } = await succeed(project.plan('cluster'));
+  const output = await failure(project.apply('cluster'));
+  expect(output).toContain('Addon vpc-cni already exists');
   const [command] = /aws eks delete-addon \S+ \S+ \S+ \S+ --addon-name vpc-cni --preserve/.exec(output);
   await succeed(run('sh', ['-c', command], { env: project.env }));
   await until(async () => (await cluster()).addons.every(({ name }) => name !== 'vpc-cni'), 'the add-on is gone');
