@@ -136,20 +136,6 @@ test('a renamed group is there before the old one goes', async () => {
   expect(calls.map(({ operation }) => operation)).toEqual(['CreateNodegroup', 'DeleteNodegroup']);
 });
 
-test('a group with a pinned release keeps it through a change of its template', async () => {
-  const { web, batch } = project.settings.nodeGroups;
-  const { releaseVersion } = await group('web');
-  const pinned = (diskSizeGiB) =>
-    project.callsDuring(() =>
-      project.deploy('cluster', { nodeGroups: { web: { ...web, releaseVersion, diskSizeGiB }, batch } }),
-    );
-  expect(await pinned(50)).toEqual([]);
-  expect(await pinned(60)).toMatchObject([
-    { operation: 'CreateNodegroup', input: { releaseVersion } },
-    { operation: 'DeleteNodegroup' },
-  ]);
-});
-
 describe('what EKS would refuse, or answer with a new cluster, fails at plan', () => {
   const key = 'arn:aws:kms:us-east-1:111122223333:key/00000000-0000-0000-0000-000000000000';
   test.each([
@@ -171,4 +157,18 @@ describe('what EKS would refuse, or answer with a new cluster, fails at plan', (
     const output = await failure(project.plan('cluster'));
     for (const message of messages) expect(output).toMatch(message);
   });
+});
+
+test('a group with a pinned release keeps it through a change of its template', async () => {
+  const { web, batch } = project.settings.nodeGroups;
+  const { releaseVersion } = await group('web');
+  const pinned = (diskSizeGiB) =>
+    project.callsDuring(() =>
+      project.deploy('cluster', { nodeGroups: { web: { ...web, releaseVersion, diskSizeGiB }, batch } }),
+    );
+  expect(await pinned(50)).toEqual([]);
+  expect(await pinned(60)).toMatchObject([
+    { operation: 'CreateNodegroup', input: { releaseVersion } },
+    { operation: 'DeleteNodegroup' },
+  ]);
 });

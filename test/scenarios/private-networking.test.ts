@@ -101,8 +101,12 @@ describe('a supplied VPC with no NAT and only an S3 endpoint', () => {
     expect(await failure(project.plan('cluster'))).toContain(`["${[transit, appliance].sort().join(', ')}: no working`);
 
     await ec2().createTransitGatewayVpcAttachment({ TransitGatewayId, VpcId, SubnetIds: [transit] });
-    const { ImageId } = (await ec2().describeImages({})).Images[0];
-    const { Instances } = await ec2().runInstances({ ImageId, MinCount: 1, MaxCount: 1, SubnetId: subnets.planeA });
+    const { Instances } = await ec2().runInstances({
+      ImageId: 'ami-12345678',
+      MinCount: 1,
+      MaxCount: 1,
+      SubnetId: subnets.planeA,
+    });
     await ec2().attachNetworkInterface({ NetworkInterfaceId, InstanceId: Instances[0].InstanceId, DeviceIndex: 1 });
     await succeed(project.plan('cluster'));
   });
