@@ -18,6 +18,11 @@ export interface AwsSettings {
   readonly requestHandler: { connectionTimeout: number; requestTimeout: number; throwOnRequestTimeout: true };
 }
 
+/** Whether AWS calls go to this machine, as they do in the sandbox. */
+export function isEmulated(): boolean {
+  return /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])[:/]/.test(`${process.env.AWS_ENDPOINT_URL}/`);
+}
+
 /** Settings for any AWS SDK client, as the identity that the AWS provider has. The SDK retries throttled calls. */
 export function awsSettings(
   { region, profile, roleArn }: Identity,
@@ -30,7 +35,12 @@ export function awsSettings(
     throwOnRequestTimeout: true,
   } as const;
   const clientConfig = { region, profile, maxAttempts, requestHandler };
-  const own = fromNodeProviderChain({ profile, clientConfig });
+  // A region in clientConfig would send an SSO profile to the portal of the cluster's region, not its own.
+  const own = fromNodeProviderChain({
+    profile,
+    clientConfig: { maxAttempts, requestHandler },
+    parentClientConfig: { region },
+  });
   const params = { RoleArn: roleArn, RoleSessionName: 'eks-kit' };
   return {
     ...clientConfig,

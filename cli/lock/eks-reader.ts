@@ -1,6 +1,7 @@
 import { EC2, type Subnet } from '@aws-sdk/client-ec2';
 import * as sdk from '@aws-sdk/client-eks';
 import { SSM } from '@aws-sdk/client-ssm';
+import { STS } from '@aws-sdk/client-sts';
 import type { Identity } from '../../lib/model/identity';
 import type { NodeGroupModel } from '../../lib/model/node-groups';
 import { compareAddonVersions } from '../../lib/versions/addons';
@@ -24,6 +25,7 @@ export function isGroupOf(model: Pick<NodeGroupModel, 'namePrefix'>, { nodegroup
 /** What AWS says about one cluster. It only reads, follows every page, and leaves throttling to the SDK's retries. */
 export class EksReader {
   private readonly client: sdk.EKS;
+  private accountChecked?: Promise<void>;
   private readonly offers = new Map<string, Promise<string[]>>();
 
   constructor(
@@ -35,11 +37,26 @@ export class EksReader {
 
   /** Undefined if there is no such cluster. */
   async findCluster(): Promise<LiveCluster | undefined> {
+    await (this.accountChecked ??= this.checkAccount());
     const reply = await this.ask(
       'eks:DescribeCluster',
       unlessGone(this.client.describeCluster({ name: this.clusterName })),
     );
     return reply?.cluster as LiveCluster | undefined;
+  }
+
+  /** Another account may have a cluster of the same name, or none. */
+  private async checkAccount(): Promise<void> {
+    const { accountId } = this.identity;
+    if (!accountId) return;
+    const { Account } = await this.ask(
+      'sts:GetCallerIdentity',
+      new STS(awsSettings(this.identity)).getCallerIdentity({}),
+    );
+    if (Account === accountId) return;
+    throw new Error(
+      `The credentials are for the account ${Account}, but aws.accountId is ${accountId}.\n  Fix: Sign in to that account, or set aws.profile or aws.roleArn.`,
+    );
   }
 
   async cluster(): Promise<LiveCluster> {

@@ -20,7 +20,8 @@ export function readPins(file: string): PinsByCluster {
 export function writePins(file: string, clusters: PinsByCluster): void {
   const sorted = <T>(entries: Iterable<[string, T]>): Record<string, T> =>
     Object.fromEntries([...entries].sort(([a], [b]) => byText(a, b)));
-  const inOrder = ({ version, addons, nodeGroups }: Pins): Pins => ({
+  const inOrder = ({ emulated, version, addons, nodeGroups }: Pins): Pins => ({
+    emulated,
     version,
     addons: sorted(Object.entries(addons)),
     nodeGroups: sorted(Object.entries(nodeGroups)),
@@ -46,7 +47,7 @@ export function formatChange({ cluster, pin, from, to }: Change): string {
 function flatten(pins: Pins | undefined): Map<string, string> {
   if (!pins) return new Map();
   return new Map([
-    ['version', pins.version],
+    ['version', pins.emulated ? `${pins.version} (sandbox)` : pins.version],
     ...Object.entries(pins.addons).map(([name, version]) => [`addons.${name}`, version] as const),
     ...Object.entries(pins.nodeGroups).map(
       ([name, pin]) => [`nodeGroups.${name}`, `${pin.releaseVersion} (${pin.amiType}, ${pin.version})`] as const,

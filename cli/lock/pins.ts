@@ -4,6 +4,7 @@ import type { Pins } from '../../lib/model/lock';
 import type { NodeGroupModel } from '../../lib/model/node-groups';
 import { compareAddonVersions } from '../../lib/versions/addons';
 import { minorOf } from '../../lib/versions/kubernetes';
+import { isEmulated } from '../live/aws';
 import { isGroupOf, type EksReader, type LiveAddon, type LiveGroup } from './eks-reader';
 
 type Source = Pick<EksReader, 'findCluster' | 'addons' | 'nodeGroups' | 'addonVersions' | 'newestRelease'>;
@@ -22,6 +23,11 @@ function unpinned({ addons, nodeGroups }: ClusterModel): { addons: AddonModel[];
   };
 }
 
+/** Pins from a rehearsal count for nothing on AWS. */
+function isMadeUp(pins: Pins | undefined): boolean {
+  return pins?.emulated === true && !isEmulated();
+}
+
 function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
@@ -35,6 +41,7 @@ function releaseFor(group: NodeGroupModel, pins: Pins | undefined): string | und
 /** How a cluster's pins differ from what its config needs. This asks AWS nothing. */
 export function findGaps(cluster: ClusterModel, pins: Pins | undefined): string[] {
   if (!pins) return ['it is not in the lock'];
+  if (isMadeUp(pins)) return ['its pins came from the sandbox'];
   if (pins.version !== cluster.version) return [`the lock was made for ${pins.version}, not ${cluster.version}`];
   const { addons, groups } = unpinned(cluster);
   const unused = (section: 'addons' | 'nodeGroups', needed: { name: string }[]): string[] =>
@@ -57,13 +64,14 @@ export function findGaps(cluster: ClusterModel, pins: Pins | undefined): string[
  */
 export async function resolvePins(
   cluster: ClusterModel,
-  old: Pins | undefined,
+  stored: Pins | undefined,
   update: boolean,
   source: Source,
 ): Promise<Pins> {
   const { addons, groups } = unpinned(cluster);
+  const old = isMadeUp(stored) ? undefined : stored;
   const running = await readRunning(source);
-  const pins: Pins = { version: cluster.version, addons: {}, nodeGroups: {} };
+  const pins: Pins = { ...(isEmulated() && { emulated: true }), version: cluster.version, addons: {}, nodeGroups: {} };
   for (const { name } of addons) {
     const locked = own(old?.addons, name);
     const live = running.addons.find(({ addonName }) => addonName === name)?.addonVersion;

@@ -2,6 +2,7 @@ import type { ClusterModel } from '../../lib/model/cluster';
 import type { NodeGroupModel } from '../../lib/model/node-groups';
 import { minorOf, versionOf } from '../../lib/versions/kubernetes';
 import { KubernetesApi } from '../live/kubernetes';
+import { proxyFor } from '../live/proxy';
 import type { Target } from '../live/target';
 import { execOf, fetchCredential } from '../live/token';
 import { isGroupOf, type EksReader, type LiveCluster, type LiveGroup } from '../lock/eks-reader';
@@ -18,7 +19,7 @@ export async function connect(target: Target, cluster: LiveCluster): Promise<Kub
   if (!endpoint || !certificateAuthority?.data)
     throw new Error(`The cluster is ${cluster.status}, and has no endpoint.`);
   const { token } = await fetchCredential(execOf(target));
-  const proxyUrl = target.deployment?.platform.proxyUrl;
+  const proxyUrl = proxyFor(new URL(endpoint), { target, env: process.env })?.url.href;
   return new KubernetesApi({ endpoint, certificateAuthority: certificateAuthority.data, token, proxyUrl });
 }
 

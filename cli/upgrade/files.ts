@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../lib/files/problems';
 import { displayPath } from '../../lib/files/text';
 import { configPath, loadConfig, type LoadOptions } from '../../lib/model/config-file';
@@ -10,6 +11,15 @@ import { changesBetween, formatChange, readPins, writePins } from '../lock/lock-
 import { findGaps, resolvePins } from '../lock/pins';
 import { replaceProjectFile } from '../replace-file';
 import { withVersion } from './edit-version';
+
+type Contents = ReadonlyMap<string, Buffer | undefined>;
+
+interface Edit {
+  /** One for each change. */
+  readonly lines: string[];
+  /** Puts both files back and returns true, unless someone else has edited one since. */
+  readonly undo: () => boolean;
+}
 
 /** One cluster's part of eks.yaml and of the lock. */
 export class ClusterFiles {
@@ -38,32 +48,38 @@ export class ClusterFiles {
     return readPins(this.lock).get(this.name)?.version;
   }
 
-  /** Brings both files to `version`, or changes neither. Resolves to a line for each change. */
-  async moveTo(version: string): Promise<string[]> {
+  /** Brings both files to `version`, or changes neither. */
+  async moveTo(version: string): Promise<Edit> {
     // With no step to take, a first lock would only move add-ons and roll nodes for nothing.
     const isThere = this.version() === version && (await this.eks.cluster()).version === version;
-    if (isThere && this.lockedVersion() === undefined) return [];
-    const restore = this.snapshot();
+    if (isThere && this.lockedVersion() === undefined) return { lines: [], undo: () => true };
+    const before = this.read();
     try {
       const lines = [...this.editVersion(version), ...(await this.refreshLock())];
       this.load();
-      return lines;
+      const written = this.read();
+      const undo = (): boolean => {
+        const untouched = isDeepStrictEqual(this.read(), written);
+        if (untouched) this.restore(before);
+        return untouched;
+      };
+      return { lines, undo };
     } catch (error) {
-      restore();
+      this.restore(before);
       throw error;
     }
   }
 
-  /** A function that puts both files back as they are now. */
-  snapshot(): () => void {
-    const read = (file: string): Buffer | undefined => (existsSync(file) ? readFileSync(file) : undefined);
-    const saved = [this.config, this.lock].map((file) => [file, read(file)] as const);
-    return () => {
-      for (const [file, content] of saved) {
-        if (!content) rmSync(file, { force: true });
-        else if (!read(file)?.equals(content)) replaceProjectFile(file, content);
-      }
-    };
+  private read(): Contents {
+    return new Map([this.config, this.lock].map((file) => [file, existsSync(file) ? readFileSync(file) : undefined]));
+  }
+
+  private restore(contents: Contents): void {
+    const now = this.read();
+    for (const [file, content] of contents) {
+      if (!content) rmSync(file, { force: true });
+      else if (!now.get(file)?.equals(content)) replaceProjectFile(file, content);
+    }
   }
 
   private editVersion(version: string): string[] {

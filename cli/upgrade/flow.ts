@@ -1,13 +1,16 @@
 import { minorOf } from '../../lib/versions/kubernetes';
 import { formatVerdicts } from '../verdicts';
+import type { Check } from './check';
 import { isBlocking, runChecks } from './check-all';
+import { adoption } from './checks/adoption';
+import { disruptionBudgets } from './checks/disruption-budgets';
 import { findDeadEnd } from './checks/path';
 import { connect, Facts, stepsBetween } from './facts';
 import { ClusterFiles } from './files';
 import { readReleases } from './helm-releases';
 import { readNodes } from './nodes';
 import { formatPlanned, isBookkeeping, raisesVersionOnly, preparingFor, type PlannedChange } from './plan';
-import { commandLine } from './programs';
+import { eksCommand } from './programs';
 import { notReady, readPosition, runningUpdates, versionsBehind, waitUntilClear, type Position } from './progress';
 import { approve, type Tools } from './stacks';
 
@@ -45,7 +48,10 @@ export class Upgrade {
     if (confirm && !(await confirm(`${question} This edits eks.yaml and the lock, and deploys.`)))
       throw new Error('Nothing was changed.');
 
-    if (steps.length === 0 || (await this.isUnfinished(from))) {
+    const isUnfinished = await this.isUnfinished(from);
+    // The other checks are about the control plane's move, or would stop a run that resumes after a fault.
+    if (isUnfinished) await this.check(from, existing ? [adoption] : [disruptionBudgets]);
+    if (steps.length === 0 || isUnfinished) {
       log(`${this.name}: the control plane runs ${from}; bringing the rest to it`);
       await this.move(from);
     }
@@ -74,7 +80,7 @@ export class Upgrade {
       await this.check(step);
       if (this.files.load({ ignoreLock: true }).deployment.cluster.existing) this.handOver(step);
     }
-    const lines = await this.files.moveTo(step);
+    const { lines } = await this.files.moveTo(step);
     const next = step === to ? '' : ` Then run the same command again, for the next minor.`;
     return [...lines, `eks.yaml and the lock have ${this.name} at ${step}. Deploy them.${next}`].join('\n');
   }
@@ -106,9 +112,12 @@ export class Upgrade {
     });
   }
 
-  private async check(step: string): Promise<void> {
+  private async check(step: string, checks?: readonly Check[]): Promise<void> {
     const { eks, log } = this.tools;
-    const verdicts = await runChecks(new Facts(this.files.load({ ignoreLock: true }), eks, await eks.cluster(), step));
+    const verdicts = await runChecks(
+      new Facts(this.files.load({ ignoreLock: true }), eks, await eks.cluster(), step),
+      checks,
+    );
     log(formatVerdicts(verdicts));
     const blocking = verdicts.filter(isBlocking).map(({ id }) => id);
     if (blocking.length === 0) return;
@@ -120,19 +129,10 @@ export class Upgrade {
 
   private handOver(step: string): never {
     const { clusterName, identity } = this.files.load({ ignoreLock: true });
-    const command = [
-      'update-cluster-version',
-      '--name',
-      clusterName,
-      '--kubernetes-version',
-      step,
-      '--region',
-      identity.region,
-    ];
     throw new Error(
       `${this.name} is ready for ${step}, but it is an existing cluster, whose control plane and nodes the kit does not move.\n` +
         '  Fix: Upgrade it where it was made, then run the same command again for its add-ons. By hand:\n' +
-        `    ${commandLine('aws', 'eks', ...command)}`,
+        `    ${eksCommand(identity, 'update-cluster-version', '--name', clusterName, '--kubernetes-version', step)}`,
     );
   }
 
@@ -141,16 +141,15 @@ export class Upgrade {
     const { cdktf, log } = this.tools;
     const stack = `${this.name}-cluster`;
     const platformWasDeployed = this.deployedPlatform !== undefined;
-    const restore = this.files.snapshot();
+    const { lines: edits, undo } = await this.files.moveTo(version);
     let changes: PlannedChange[];
     try {
-      const edits = await this.files.moveTo(version);
       if (edits.length > 0) this.isSynthesized = false;
       edits.forEach((line) => log(line));
       changes = await this.plan(stack);
       await approve(this.tools, this.files.load(), stack, changes, changes.filter(raisesVersionOnly));
     } catch (error) {
-      restore();
+      if (!undo()) log(`eks.yaml or the lock was edited meanwhile, so both stay as they are, with ${version}.`);
       throw error;
     }
     if (changes.length > 0) await cdktf.deploy(stack);

@@ -70,9 +70,9 @@ function differences(before: unknown, after: unknown, unknown: unknown, path: re
   );
 }
 
-/** It lives only in Terraform's state. */
-export function isBookkeeping({ type }: PlannedChange): boolean {
-  return type === 'terraform_data';
+/** One of the kit's own marks, which live only in Terraform's state. A user's may have a provisioner. */
+export function isBookkeeping({ type, name }: PlannedChange): boolean {
+  return type === 'terraform_data' && /^(eks_|release_.*_claim$)/.test(name);
 }
 
 export function raisesVersionOnly({ type, action, attributes, before, after }: PlannedChange): boolean {

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
+import type { Identity } from '../../lib/model/identity';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -53,4 +54,10 @@ export async function runProgram(
 /** A command line that a POSIX shell reads back as these words. */
 export function commandLine(...words: readonly string[]): string {
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
+}
+
+/** An `aws eks` command for the user to paste, which must not reach a namesake in another account. */
+export function eksCommand({ region, profile, roleArn }: Identity, ...args: string[]): string {
+  const line = commandLine('aws', 'eks', ...args, '--region', region, ...(profile ? ['--profile', profile] : []));
+  return roleArn ? `${line}  # as ${roleArn}` : line;
 }

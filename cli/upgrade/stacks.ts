@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Target } from '../live/target';
 import type { EksReader } from '../lock/eks-reader';
 import type { Cdktf } from './cdktf';
 import { formatPlanned, isBookkeeping, type PlannedChange } from './plan';
-import { commandLine } from './programs';
+import { eksCommand } from './programs';
 
 export interface Tools {
   readonly eks: EksReader;
@@ -29,7 +30,11 @@ export async function approve(
   const list = [`${stack} has pending changes that are no part of the upgrade:`, ...unrelated.map(formatPlanned)].join(
     '\n',
   );
-  if (confirm && (await confirm(`${list}\n"cdktf diff ${stack}" shows them in full. Deploy them too?`))) return;
+  if (confirm && (await confirm(`${list}\n"cdktf diff ${stack}" shows them in full. Deploy them too?`))) {
+    // The deploy plans anew, and the question may have been open for long.
+    if (isDeepStrictEqual(await tools.cdktf.plan(stack), changes)) return;
+    throw new Error(`The plan of ${stack} changed while you were asked.\n  Fix: Run the same command again.`);
+  }
   const alone = stack.endsWith('-platform') ? ' --ignore-missing-stack-dependencies' : '';
   throw new Error(
     `${list}\n  Fix: Undo them, or see and deploy them with "cdktf deploy ${stack}${alone}". Then run the same command again.`,
@@ -53,18 +58,7 @@ async function refuseTainted(
   const commands = tainted.map(({ address, before }) => {
     const addon = failed.find((name) => name === before.addon_name);
     if (!addon) return cdktf.command(stack, 'untaint', address);
-    const where = ['--region', identity.region, ...(identity.profile ? ['--profile', identity.profile] : [])];
-    return commandLine(
-      'aws',
-      'eks',
-      'delete-addon',
-      '--cluster-name',
-      clusterName,
-      '--addon-name',
-      addon,
-      '--preserve',
-      ...where,
-    );
+    return eksCommand(identity, 'delete-addon', '--cluster-name', clusterName, '--addon-name', addon, '--preserve');
   });
   throw new Error(
     `Tainted in ${stack}, after a create that failed or was cut short: ${tainted.map(({ address }) => address).join(', ')}.\n` +

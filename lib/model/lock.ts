@@ -13,6 +13,8 @@ import { typedValue } from './typed-value';
 export const LOCK_FORMAT = 1;
 
 const pinsSchema = z.strictObject({
+  /** The versions came from an emulator, and may not exist on AWS. */
+  emulated: z.literal(true).optional(),
   version: kubernetesVersion,
   addons: z.record(z.string(), addonVersion),
   nodeGroups: z.record(z.string(), z.strictObject({ version: kubernetesVersion, amiType: z.string(), releaseVersion })),
@@ -52,6 +54,12 @@ export function readLock(file: string): Lock | undefined {
 
 /** A cluster's pins, if they were made for its version. */
 export function currentPins(name: string, version: string, pins: Pins | undefined, report: Report): Pins | undefined {
+  if (pins?.emulated) {
+    report.warn(
+      'The pins in eks.lock.json came from the sandbox, and AWS may not have them.',
+      'Run "eks-kit lock" against AWS.',
+    );
+  }
   if (!pins || pins.version === version) return pins;
   report.error(`eks.lock.json was made for ${pins.version}, not ${version}.`, relock(name));
   return undefined;

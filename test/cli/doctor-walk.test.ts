@@ -1,6 +1,6 @@
 import { formatDiagnosis } from '../../cli/doctor/diagnosis';
 import { fail, pass } from '../../cli/doctor/hop';
-import { proxyFor } from '../../cli/doctor/proxy';
+import { proxyFor } from '../../cli/live/proxy';
 import { walk } from '../../cli/doctor/walk';
 
 const never = () => new Promise(() => undefined);

@@ -1,5 +1,7 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { EKS } from '@aws-sdk/client-eks';
+import { STS } from '@aws-sdk/client-sts';
 import { releaseParameter } from '../../cli/lock/ami-releases';
 import { chooseAddonVersion } from '../../cli/lock/pins';
 import { runLock, type LockOptions } from '../../cli/lock/run';
@@ -133,4 +135,32 @@ test('a write keeps permissions and links, and leaves no draft', () => {
   ]);
   expect(readdirSync(folder)).toEqual(['link', 'real']);
   expect(() => replaceProjectFile(join(folder, 'no/file'), '')).toThrow('cannot be written (ENOENT)');
+});
+
+test('pins from the sandbox are marked, and count for nothing on AWS', async () => {
+  const live = new FakeCluster('1.33');
+  const config = useConfig();
+  jest.replaceProperty(process, 'env', { ...process.env, AWS_ENDPOINT_URL: 'http://127.0.0.1:1' });
+  await lock();
+  expect((await lock({ check: true })).code).toBe(0);
+  delete process.env.AWS_ENDPOINT_URL;
+  expect(await lock({ check: true })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('came from the sandbox'),
+  });
+  expect(loadConfig().warnings.map(({ cause }) => cause)).toContainEqual(
+    expect.stringContaining('came from the sandbox'),
+  );
+  live.groups[0].releaseVersion = '1.33.0-20250202';
+  await lock();
+  expect(config.lock().clusters.prod).not.toHaveProperty('emulated');
+  expect(config.lock().clusters.prod.nodeGroups.default.releaseVersion).toBe('1.33.0-20250202');
+});
+
+test('credentials for another account than aws.accountId are refused, and nothing is written', async () => {
+  const config = useConfig({ aws: { accountId: '111122223333' } });
+  jest.spyOn(STS.prototype, 'getCallerIdentity').mockResolvedValue({ Account: '999999999999' });
+  jest.spyOn(EKS.prototype, 'send').mockRejectedValue(new Error('EKS was asked'));
+  await expect(lock()).rejects.toThrow('for the account 999999999999, but aws.accountId is 111122223333');
+  expect(readdirSync(config.folder)).toEqual(['eks.yaml']);
 });

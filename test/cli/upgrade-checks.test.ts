@@ -82,7 +82,7 @@ test.each<[string, string, string, Case]>([
     'health',
     'warn',
     'not ready: own',
-    { live: (live) => (live.objects['/api/v1/nodes'] = [node('own', '1.31', { ready: false })]) },
+    { live: (live) => (live.objects['/api/v1/nodes'] = [node('own', '1.31', { ready: false }), node('fine', '1.31')]) },
   ],
   ['node-skew', 'fail', 'is at 1.28, which cannot serve 1.32', { live: (live) => (live.groups[0].version = '1.28') }],
   ['node-skew', 'warn', 'behind the control plane', { live: (live) => (live.groups[0].version = '1.30') }],

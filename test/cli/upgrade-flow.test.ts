@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { appendFileSync, readdirSync } from 'node:fs';
 import * as token from '../../cli/live/token';
 import { EksReader } from '../../cli/lock/eks-reader';
 import { Cdktf } from '../../cli/upgrade/cdktf';
@@ -7,7 +7,7 @@ import { changesOf, raisesVersionOnly } from '../../cli/upgrade/plan';
 import { notReady, waitUntilClear } from '../../cli/upgrade/progress';
 import { loadConfig } from '../../lib/model/config-file';
 import { runTypeScript } from '../support/run';
-import { FakeCluster, GROUP, useConfig } from './upgrade-fakes';
+import { FakeCluster, GROUP, node, useConfig } from './upgrade-fakes';
 
 jest.mock('../../cli/live/token');
 
@@ -129,6 +129,46 @@ test.each([
   expect([left, deploys]).toEqual([[], expected]);
 });
 
+test("a user's own terraform_data is a change like any other", async () => {
+  const { upgrade, plans } = setUp();
+  plans['prod-cluster'] = ['eks_origin', 'migration'].map((name) =>
+    change(`terraform_data.${name}`, ['delete', 'create']),
+  );
+  await expect(upgrade.run('1.34')).rejects.toThrow(/upgrade:\n {2}replace terraform_data\.migration\n/);
+});
+
+test('what changes while the question is open is neither deployed nor overwritten', async () => {
+  const { upgrade, plans, deploys, config } = setUp({}, async (question) => {
+    if (!question.includes('Deploy them too?')) return true;
+    plans['prod-cluster'] = [RETAG, change('aws_eks_node_group.a', ['delete'])];
+    appendFileSync(process.env.EKS_KIT_CONFIG, '# mine\n');
+    return true;
+  });
+  plans['prod-cluster'] = [RETAG];
+  await expect(upgrade.run('1.34')).rejects.toThrow('changed while you were asked');
+  expect([deploys, config.read('eks.yaml')]).toEqual([[], expect.stringContaining('# mine')]);
+});
+
+test('nodes that a failed step left unready stop the next', async () => {
+  const { upgrade, live, deploys } = setUp();
+  live.objects['/api/v1/nodes'] = [node('a', '1.33', { group: GROUP, ready: false })];
+  await expect(upgrade.run('1.34')).rejects.toThrow('not ready for 1.34: health');
+  expect(deploys).toEqual([]);
+});
+
+test('catching up rolls no nodes past a budget that cannot count its pods', async () => {
+  const { upgrade, live, deploys } = setUp();
+  live.cluster.version = '1.34';
+  const status = {
+    expectedPods: 0,
+    disruptionsAllowed: 0,
+    conditions: [{ reason: 'SyncFailed', message: 'no scale' }],
+  };
+  live.objects['/apis/policy/v1/poddisruptionbudgets'] = [{ metadata: { namespace: 'a', name: 'jobs' }, status }];
+  await expect(upgrade.run('1.34')).rejects.toThrow('disruption-budgets');
+  expect(deploys).toEqual([]);
+});
+
 test('a pending downgrade is no part of an upgrade', async () => {
   const { upgrade, plans } = setUp();
   const [newer, older] = ['v1.13.2-eksbuild.10', 'v1.13.2-eksbuild.9'].map((addon_version) => ({ addon_version }));
@@ -162,11 +202,12 @@ test('it first catches up with a control plane that EKS has upgraded', async () 
 test("an existing cluster's control plane is left to its owner, and its add-ons follow", async () => {
   const { upgrade, live, deploys } = setUp({
     existing: true,
+    aws: { profile: 'live' },
     nodeGroups: undefined,
     addons: { 'kube-proxy': { adopt: 'managed' } },
   });
   await expect(upgrade.run('1.34')).rejects.toThrow(
-    'aws eks update-cluster-version --name prod --kubernetes-version 1.34',
+    'aws eks update-cluster-version --name prod --kubernetes-version 1.34 --region us-east-1 --profile live',
   );
   live.cluster.version = '1.34';
   await upgrade.run('1.34');

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { hostOf } from '../../live/tunnel';
 import { causeOf, fail, pass, type Context, type Finding, type Hop } from '../hop';
-import { proxyFor, type Proxy } from '../proxy';
+import { proxyFor, type Proxy } from '../../live/proxy';
 import { cluster } from './cluster';
 
 export interface Route {

@@ -8,6 +8,7 @@ interface Budget {
     currentHealthy?: number;
     desiredHealthy?: number;
     disruptionsAllowed?: number;
+    conditions?: { reason?: string; message?: string }[];
   };
 }
 
@@ -19,6 +20,15 @@ export const disruptionBudgets: Check = {
     const budgets = await (await kubernetes()).list<Budget>('/apis/policy/v1/poddisruptionbudgets');
     const findings = budgets.flatMap(({ metadata, status = {} }) => {
       const { expectedPods, currentHealthy = 0, desiredHealthy, disruptionsAllowed } = status;
+      // A budget whose pods cannot be counted, such as those of a Job, expects none and still refuses every eviction.
+      const broken = status.conditions?.find(({ reason }) => reason === 'SyncFailed');
+      if (broken)
+        return [
+          failure(
+            `${nameOf(metadata)} allows no eviction: ${broken.message}.`,
+            'Give it an integer minAvailable, or remove it.',
+          ),
+        ];
       if (!expectedPods || disruptionsAllowed) return [];
       const pods = `${currentHealthy} of ${expectedPods} pods are healthy, and it demands ${desiredHealthy}`;
       return [failure(`${nameOf(metadata)} allows no eviction: ${pods}.`, FIX)];

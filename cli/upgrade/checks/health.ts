@@ -14,7 +14,9 @@ export const health: Check = {
       .map(([name, part]) => failure(describeState(name, part), 'Let it finish, or repair it, before the upgrade.'));
     const nodes = facts.nodes().then((all) => {
       const names = all.filter(({ ready }) => !ready).map(({ name }) => name);
-      return names.length > 0 ? [warning(`Nodes that are not ready: ${some(names)}.`)] : [];
+      // A few are usual where nodes come and go. Most of them is what a failed upgrade leaves.
+      const report = names.length > all.length / 2 ? failure : warning;
+      return names.length > 0 ? [report(`Nodes that are not ready: ${some(names)}.`)] : [];
     });
     return conclude(
       [...unwell, ...(await orUnread(nodes))],

@@ -1,5 +1,5 @@
 import { formatPlace } from '../../../lib/files/problems';
-import { conclude, type Check } from '../check';
+import { conclude, unread, type Check } from '../check';
 import { findRemoval, nameOf } from '../removals';
 
 export const removedApisConfig: Check = {
@@ -17,6 +17,9 @@ export const removedApisConfig: Check = {
         'Change the manifest. The upgrade deploys it first.',
       );
     });
-    return conclude(findings, `No manifest uses an API that ${to} lacks.`);
+    const partial = target.config?.errors.length
+      ? [unread(new Error('The config has mistakes, so some manifests may not have been read.'))]
+      : [];
+    return conclude([...findings, ...partial], `No manifest uses an API that ${to} lacks.`);
   },
 };

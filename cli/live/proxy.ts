@@ -1,4 +1,4 @@
-import type { Surroundings } from './hop';
+import type { Target } from './target';
 
 export interface Proxy {
   readonly url: URL;
@@ -7,7 +7,10 @@ export interface Proxy {
 }
 
 /** The proxy through which the in-cluster providers would reach the endpoint. */
-export function proxyFor(endpoint: URL, { target, env }: Pick<Surroundings, 'target' | 'env'>): Proxy | undefined {
+export function proxyFor(
+  endpoint: URL,
+  { target, env }: { target: Target; env: NodeJS.ProcessEnv },
+): Proxy | undefined {
   const general = bypasses(endpoint, env) ? {} : { HTTPS_PROXY: env.HTTPS_PROXY, https_proxy: env.https_proxy };
   const settings = {
     'endpoint.proxyUrl': target.deployment?.platform.proxyUrl,
