@@ -6,7 +6,7 @@ import { loadBalancers } from '../../cli/doctor/teardown/load-balancers';
 import { otherNodes } from '../../cli/doctor/teardown/other-nodes';
 import { volumes } from '../../cli/doctor/teardown/volumes';
 import { chartFiles } from '../support/files';
-import { httpProxy } from './doctor-servers';
+import { httpProxy } from '../support/servers';
 import { awsError, examine, GROUP, says, verdictOf } from './doctor-world';
 
 const SUBNETS = ['subnet-0000000a', 'subnet-0000000b'];

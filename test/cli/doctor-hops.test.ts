@@ -12,7 +12,7 @@ import { tls } from '../../cli/doctor/hops/tls';
 import { token } from '../../cli/doctor/hops/token';
 import { tokenCli } from '../../cli/doctor/hops/token-cli';
 import { configMap } from '../support/objects';
-import { apiServer, closedPort, httpProxy, silentPort, socksProxy } from './doctor-servers';
+import { apiServer, closedPort, httpProxy, silentPort, socksProxy } from '../support/servers';
 import { awsError, examine, HOST, ROLE, says, TOKEN, tokenScript, verdictOf } from './doctor-world';
 
 const printing = (text) => `#!/bin/sh\necho '${text}'\n`;

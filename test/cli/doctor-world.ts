@@ -5,7 +5,7 @@ import { walk } from '../../cli/doctor/walk';
 import { targetOf } from '../../cli/live/target';
 import { loadConfig } from '../../lib/model/config-file';
 import { scratch } from '../support/files';
-import { apiServer } from './doctor-servers';
+import { apiServer } from '../support/servers';
 
 export const HOST = 'cluster.test';
 export const TOKEN = 'k8s-aws-v1.aHVzaA';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { ROOT, writeFiles } from '../support/files';
 import { Project, SMALL } from '../support/project';
 import { failure, run, succeed } from '../support/run';
+import { closedPort, httpProxy, silentPort } from '../support/servers';
 
 const SSO =
   'arn:aws:iam::111122223333:role/aws-reserved/sso.amazonaws.com/us-east-1/AWSReservedSSO_Admin_0123456789abcdef';
@@ -60,21 +60,24 @@ test('a 401 is one error that names the fix, and destroy keeps the state whole',
   expect(JSON.parse(state()).resources).toEqual(JSON.parse(before).resources);
 });
 
+test('endpoint.proxyUrl carries the traffic of the providers', async () => {
+  const proxy = await httpProxy();
+  await project.change({ endpoint: { proxyUrl: proxy.url } });
+  expect(await project.changes('platform', as('alice'))).toEqual([]);
+  const { endpoint } = (await project.eks.describeCluster({ name: 'team' })).cluster;
+  // The reachability check, the helm provider and the kubernetes provider each connect.
+  expect(proxy.asked.filter((host) => endpoint.endsWith(host)).length).toBeGreaterThanOrEqual(3);
+});
+
 test.each([
-  ['is closed', true],
-  ['never answers', false],
-])('an endpoint that %s is one error that names the fix, and the state stays whole', async (_, closed) => {
-  const sockets = [];
-  const server = createServer((socket) => sockets.push(socket.on('error', () => undefined)));
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  ['is closed', closedPort],
+  ['never answers', silentPort],
+])('an endpoint that %s is one error that names the fix, and the state stays whole', async (_, port) => {
   // As a proxy, the port stands between the providers and the endpoint.
-  const env = { KUBE_PROXY_URL: `http://127.0.0.1:${server.address().port}` };
-  if (closed) server.close();
+  await project.change({ endpoint: { proxyUrl: `http://127.0.0.1:${await port()}` } });
+  await project.edit({ endpoint: {} });
   const before = state();
-  const output = await failure(project.destroy('platform', { env: { ...as('alice').env, ...env } })).finally(() => {
-    sockets.forEach((socket) => socket.destroy());
-    server.close();
-  });
+  const output = await failure(project.destroy('platform', as('alice')));
   expect(output.match(/Error:/g)).toHaveLength(1);
   expect(output).toMatch(/Cannot use https:\/\/127\.0\.0\.1:\d+.*check endpoint\.publicCidrs/);
   expect(JSON.parse(state()).resources).toEqual(JSON.parse(before).resources);

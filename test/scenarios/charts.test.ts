@@ -159,18 +159,14 @@ test('charts come from a private repository, a private OCI registry and ECR, and
     ecr: chart(`oci://${ecr}/team`),
   };
   const env = { ...registry.env, TF_VAR_oci: 'oci-hunter2', TF_VAR_https: 'https-hunter2' };
-  try {
-    for (const [name, login] of [
-      ['oci', 'oci-hunter2'],
-      ['ecr', token],
-    ]) {
-      await project.change({ charts: { https: charts.https, [name]: charts[name] } });
-      expect((await succeed(project.apply('platform', { env }))).output).not.toContain('hunter2');
-      expect([await valuesOf('https'), await valuesOf(name)]).toEqual([charts.https.values, charts[name].values]);
-      expect(state()).not.toContain(login);
-    }
-    expect(await project.changes('platform', { env })).toEqual([]);
-  } finally {
-    registry.stop();
+  for (const [name, login] of [
+    ['oci', 'oci-hunter2'],
+    ['ecr', token],
+  ]) {
+    await project.change({ charts: { https: charts.https, [name]: charts[name] } });
+    expect((await succeed(project.apply('platform', { env }))).output).not.toContain('hunter2');
+    expect([await valuesOf('https'), await valuesOf(name)]).toEqual([charts.https.values, charts[name].values]);
+    expect(state()).not.toContain(login);
   }
+  expect(await project.changes('platform', { env })).toEqual([]);
 });

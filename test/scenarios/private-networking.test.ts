@@ -1,7 +1,7 @@
 import { EC2 } from '@aws-sdk/client-ec2';
 import { IAM } from '@aws-sdk/client-iam';
 import { Project, REGION, SMALL } from '../support/project';
-import { failure, succeed } from '../support/run';
+import { failure, succeed, until } from '../support/run';
 
 const project = new Project('supplied', { ...SMALL, protect: false });
 const ec2 = () => new EC2(project.sandbox.awsConfig(REGION));
@@ -172,6 +172,20 @@ test('nat: none has no internet route and exactly the endpoints that it needs, a
   );
   expect(items).toHaveLength(2);
   expect(await project.changes('cluster')).toEqual([]);
+});
+
+test('without one of those endpoints, the sandbox fails a node group', async () => {
+  const clusterName = project.name;
+  const [nodegroupName] = (await project.eks.listNodegroups({ clusterName })).nodegroups;
+  const { nodeRole, subnets } = (await project.eks.describeNodegroup({ clusterName, nodegroupName })).nodegroup;
+  const { VpcEndpoints } = await ec2().describeVpcEndpoints(inVpc((await cluster()).resourcesVpcConfig.vpcId));
+  const { VpcEndpointId } = VpcEndpoints.find((endpoint) => shortName(endpoint) === 'ecr.dkr');
+  await ec2().deleteVpcEndpoints({ VpcEndpointIds: [VpcEndpointId] });
+  const late = { clusterName, nodegroupName: 'late' };
+  await project.eks.createNodegroup({ ...late, nodeRole, subnets });
+  const status = async () => (await project.eks.describeNodegroup(late)).nodegroup.status;
+  await until(async () => (await status()) !== 'CREATING', 'the group has settled');
+  expect(await status()).toBe('CREATE_FAILED');
 });
 
 test('an IPv6 cluster gets a dual-stack VPC, a way out and the rights that its CNI needs', async () => {

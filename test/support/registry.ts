@@ -1,15 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { createServer as createProxy } from 'node:http';
 import { createServer } from 'node:https';
-import { connect } from 'node:net';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { run, succeed } from './run';
+import { httpProxy, listen } from './servers';
 
 const digestOf = (bytes) => `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
-const listen = (server) =>
-  new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(server.address().port)));
 
 /**
  * A private chart repository and OCI registry on loopback, with one chart at version 1.0.0. Its proxy hands every
@@ -68,14 +65,6 @@ export async function startRegistry({ folder, chart, alias, accepts }) {
       .end(body);
   });
   const port = await listen(server);
-  const proxy = createProxy().on('connect', (_, socket) => {
-    socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    const upstream = connect(port, '127.0.0.1').on('error', () => socket.destroy());
-    socket
-      .on('error', () => upstream.destroy())
-      .pipe(upstream)
-      .pipe(socket);
-  });
-  const env = { SSL_CERT_FILE: join(folder, 'cert.pem'), HTTPS_PROXY: `http://127.0.0.1:${await listen(proxy)}` };
-  return { host: `127.0.0.1:${port}`, env, stop: () => [server, proxy].forEach((listener) => listener.close()) };
+  const env = { SSL_CERT_FILE: join(folder, 'cert.pem'), HTTPS_PROXY: (await httpProxy(200, port)).url };
+  return { host: `127.0.0.1:${port}`, env };
 }

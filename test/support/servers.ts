@@ -4,7 +4,7 @@ import { createServer as createHttpsServer } from 'node:https';
 import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { beforeDeleting } from '../support/files';
+import { beforeDeleting } from './files';
 
 /** Gives a free port on loopback. The server ends after the test file. */
 export async function listen(server) {
@@ -32,13 +32,13 @@ function relay(socket, port) {
   pipeline(socket, connect(port, '127.0.0.1'), socket, () => undefined);
 }
 
-/** An HTTP proxy. `asked` fills with the hosts that it was asked for. */
-export async function httpProxy(status = 200) {
+/** An HTTP proxy, to the port asked for or else to `onlyPort`. `asked` fills with the hosts that it was asked for. */
+export async function httpProxy(status = 200, onlyPort = undefined) {
   const asked = [];
   const server = createHttpServer().on('connect', ({ url }, socket) => {
     asked.push(url);
     socket.write(`HTTP/1.1 ${status} -\r\n\r\n`);
-    if (status === 200) relay(socket, Number(url.split(':').at(-1)));
+    if (status === 200) relay(socket, onlyPort ?? Number(url.split(':').at(-1)));
   });
   return { url: `http://127.0.0.1:${await listen(server)}`, asked };
 }
