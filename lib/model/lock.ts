@@ -18,6 +18,8 @@ const pinsSchema = z.strictObject({
   version: kubernetesVersion,
   addons: z.record(z.string(), addonVersion),
   nodeGroups: z.record(z.string(), z.strictObject({ version: kubernetesVersion, amiType: z.string(), releaseVersion })),
+  /** Chart versions of catalogue entries. An entry that is a managed add-on is pinned under `addons`. */
+  catalog: z.record(z.string(), z.string().min(1)).optional(),
 });
 
 const lockSchema = z.strictObject({
