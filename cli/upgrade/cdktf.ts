@@ -10,7 +10,7 @@ const AGAIN = 'run the same command again';
 
 /** The CDKTF project in the current folder. */
 export class Cdktf {
-  private readonly terraform = process.env.TERRAFORM_BINARY_NAME || 'terraform';
+  readonly terraform = process.env.TERRAFORM_BINARY_NAME || 'terraform';
   private readonly env = { ...process.env, PATH: [resolve('node_modules/.bin'), process.env.PATH].join(delimiter) };
 
   async synth(): Promise<void> {
@@ -92,11 +92,11 @@ export class Cdktf {
     );
   }
 
-  private folderOf(stack: string): string {
+  folderOf(stack: string): string {
     return resolve(this.outputFolder(), 'stacks', stack);
   }
 
-  private outputFolder(): string {
+  outputFolder(): string {
     let settings: { output?: string };
     try {
       settings = JSON.parse(readFileSync('cdktf.json', 'utf8'));

@@ -17,7 +17,11 @@ interface Options {
   readonly env?: NodeJS.ProcessEnv;
   /** Copies both streams to stderr as they come. */
   readonly show?: boolean;
+  /** In milliseconds; then the program gets SIGTERM. */
+  readonly timeout?: number;
 }
+
+export class Interrupted extends Error {}
 
 /** Runs a program to its end. On a signal it waits for that too, so that Terraform saves its state, and then throws. */
 export async function runProgram(
@@ -47,7 +51,9 @@ export async function runProgram(
     });
   }).finally(() => SIGNALS.forEach((signal) => process.off(signal, onSignal)));
   if (interrupted)
-    throw new Error('Interrupted. EKS finishes an update that it has begun; run the same command again to resume.');
+    throw new Interrupted(
+      'Interrupted. EKS finishes an update that it has begun; run the same command again to resume.',
+    );
   return { code, stdout: text.stdout, output: stripVTControlCharacters(text.stdout + text.stderr) };
 }
 
