@@ -1,5 +1,6 @@
-import { fail } from './problems';
+import { fail, type Problem } from './problems';
 import type { Report } from './report';
+import { findSlips, PASTED, RETYPED } from './slips';
 import { isNull, type Scalar, type Tree } from './tree';
 import { readYaml } from './yaml';
 
@@ -11,9 +12,13 @@ const NOT_FINITE = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
 
 /** The documents of a manifest or values file. As in kubectl and Helm, the last of two equal keys wins. */
 export function readKubernetesYaml(file: string, report: Report): Tree[] {
-  return readYaml(file, report.place, (place, firstLine) =>
-    report.within(() => place).warn(`This key is also on line ${firstLine}, and the later one wins.`, 'Remove one.'),
+  const warn = ({ place, cause, fix }: Problem): void => report.within(() => place).warn(cause, fix);
+  const documents = readYaml(file, report.place, (place, firstLine) =>
+    warn({ place, cause: `This key is also on line ${firstLine}, and the later one wins.`, fix: 'Remove one.' }),
   );
+  // These files are often somebody else's, and kubectl and Helm would take them, so a slip is no error.
+  documents.flatMap((tree) => findSlips(tree, [...PASTED, ...RETYPED])).forEach(warn);
+  return documents;
 }
 
 /** Types scalars as the YAML 1.1 reader of kubectl and Helm does: `0400` is 256, and `no` is false. */

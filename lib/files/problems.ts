@@ -38,10 +38,18 @@ export function formatProblem({ place, cause, fix }: Problem): string {
   return `${formatPlace(place)}: ${cause}\n  Fix: ${fix}`;
 }
 
-/** A value as a message shows it: quoted, on one line, and short. */
+/** Characters that cannot be seen, or that pass for a space or a hyphen. */
+const DECEPTIVE = /(?![ -])[\p{Cc}\p{Cf}\p{Z}\p{Pd}\u2212]/gu;
+
+/** A value as a message shows it: quoted, on one line, short, and with nothing hidden. */
 export function quote(value: unknown): string {
   if (Array.isArray(value)) return 'a list';
   if (typeof value === 'object' && value !== null) return 'a map';
   if (typeof value !== 'string') return String(value);
-  return JSON.stringify(value.length > 120 ? `${value.slice(0, 117)}...` : value);
+  const short = JSON.stringify(value.length > 120 ? `${value.slice(0, 117)}...` : value);
+  return short.replace(DECEPTIVE, (character) => `<${codePointOf(character)}>`);
+}
+
+export function codePointOf(character: string): string {
+  return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
 }

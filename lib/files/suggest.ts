@@ -2,7 +2,10 @@ import { distance } from 'fastest-levenshtein';
 
 /** Folds away letter case and separators, so that `ON_DEMAND` and `on-demand` compare equal. */
 export function fold(word: string): string {
-  return word.toLowerCase().replace(/[-_\s]/g, '');
+  return word
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\p{Pd}_\s]/gu, '');
 }
 
 /** The candidate that `word` is most likely a misspelling of. */

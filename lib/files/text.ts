@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { LIMITS, MIB } from './limits';
+import { fixForMissing } from './missing-path';
 import { fail, type Place } from './problems';
 
 /** A path as messages show it. */
@@ -17,11 +18,8 @@ export function accessing<T>(file: string, namedAt: Place, access: () => T): T {
     const { code } = error as NodeJS.ErrnoException;
     if (code === undefined) throw error;
     if (code === 'ENOENT' || code === 'ENOTDIR') {
-      fail(
-        namedAt,
-        `${displayPath(file)} does not exist.`,
-        'Correct the path. In eks.yaml it is relative to that file.',
-      );
+      const relativeTo = namedAt.path.length > 0 ? ' In eks.yaml it is relative to that file.' : '';
+      fail(namedAt, `${displayPath(file)} does not exist.`, fixForMissing(file, `Correct the path.${relativeTo}`));
     }
     return fail(namedAt, `${displayPath(file)} cannot be read (${code}).`, 'Check its permissions.');
   }

@@ -1,7 +1,7 @@
 import { isAlias, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
 import type { ParsedNode, Scalar as YamlScalar, YAMLError, YAMLMap } from 'yaml';
 import { LIMITS } from './limits';
-import { fail, quote, type KeyPath, type Place } from './problems';
+import { codePointOf, fail, quote, type KeyPath, type Place } from './problems';
 import { displayPath, readText } from './text';
 import { isNull, type Mapping, type Scalar, type Tree } from './tree';
 
@@ -14,7 +14,9 @@ export function readYaml(file: string, namedAt: Place, onDuplicate: OnDuplicate)
 }
 
 export function parseYaml(source: string, file: string, onDuplicate: OnDuplicate): Tree[] {
-  const text = source.replace(/\r\n?/g, '\n');
+  // Files that were joined with cat keep the byte order mark of each.
+  const text = source.replace(/\r\n?/g, '\n').replace(/^\ufeff+/gm, '');
+  refuseControlCharacters(text, file);
   const lineCounter = new LineCounter();
   const builder = new TreeBuilder(file, lineCounter, onDuplicate);
   const documents = parseAllDocuments(text, {
@@ -30,6 +32,16 @@ export function parseYaml(source: string, file: string, onDuplicate: OnDuplicate
   });
 }
 
+/** YAML forbids them and so does kubectl, but the parser would take them as text. */
+function refuseControlCharacters(text: string, file: string): void {
+  // eslint-disable-next-line no-control-regex -- they are what is looked for
+  const found = /[\x00-\x08\x0b\x0c\x0e-\x1f]/.exec(text);
+  if (!found) return;
+  const place = { file, line: text.slice(0, found.index).split('\n').length, path: [] };
+  const fix = found[0] === '\x1b' ? 'Save the output again without colours.' : 'Remove it.';
+  fail(place, `This line has the control character ${codePointOf(found[0])}.`, fix);
+}
+
 function refuseSyntax(error: YAMLError, text: string, place: Place): never {
   const line = text.split('\n')[(place.line ?? 1) - 1] ?? '';
   if (error.code === 'RESOURCE_EXHAUSTION') refuseNesting(place);
@@ -37,8 +49,15 @@ function refuseSyntax(error: YAMLError, text: string, place: Place): never {
   if (/^```/m.test(text)) fail(place, 'The file has a Markdown code fence.', 'Remove the lines with ```.');
   if (line.includes('\u00a0')) fail(place, 'This line has a non-breaking space.', 'Use an ordinary space.');
   if (/^(<{7}|={7}|>{7})/m.test(text)) fail(place, 'The file has merge conflict markers.', 'Resolve the conflict.');
+  if (/^\s*<(!doctype )?html/i.test(text)) fail(place, 'This is a web page.', 'Download the raw file.');
+  if (/^\s*\/\//.test(line)) fail(place, 'Neither YAML nor JSON has // comments.', 'Remove it, or start it with #.');
+  if (/[“”‘’]/.test(line)) fail(place, 'This line has typographic quotes.', 'Use straight quotes.');
+  if (error.code === 'BAD_DQ_ESCAPE') {
+    const cause = 'This is not valid YAML. A backslash in double quotes starts an escape.';
+    fail(place, cause, 'Use single quotes; in a path, use /.');
+  }
   // The parser quotes the offending text after a colon, and that text may be a secret.
-  const reason = error.code === 'BAD_DQ_ESCAPE' ? 'Invalid escape sequence' : error.message.split(/: |\n/)[0];
+  const reason = error.message.split(/: |\n/)[0];
   fail(place, `This is not valid YAML. ${reason}.`, 'Check the indentation, quotes and brackets here and just above.');
 }
 

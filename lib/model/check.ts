@@ -31,7 +31,7 @@ export function checkAndResolve<Schema extends z.ZodObject, Model>(
   if (result.success) return resolve(result.data, report);
 
   const broken = new Set<string>();
-  for (const issue of result.error.issues) {
+  for (const issue of withoutEchoes(result.error.issues)) {
     reportIssue(issue, [], schema, report);
     const keys = issue.path.length === 0 && issue.code === 'unrecognized_keys' ? issue.keys : [String(issue.path[0])];
     for (const key of keys) broken.add(key).add(closest(key, keysOf(schema)) ?? key);
@@ -44,9 +44,21 @@ export function checkAndResolve<Schema extends z.ZodObject, Model>(
 
 /** Checks a value against a schema. A `partial` one, such as `defaults`, may leave required keys to another layer. */
 export function checkValue(schema: z.ZodType, input: unknown, report: Report, partial = false): void {
-  for (const issue of schema.safeParse(input, { reportInput: true }).error?.issues ?? []) {
+  for (const issue of withoutEchoes(schema.safeParse(input, { reportInput: true }).error?.issues ?? [])) {
     reportIssue(issue, [], schema, report, partial);
   }
+}
+
+/** A required key that is misspelt is one mistake, so it is not also told as missing. */
+function withoutEchoes(issues: readonly Issue[]): Issue[] {
+  const isMisspelt = ({ path }: Issue): boolean =>
+    issues.some(
+      (other) =>
+        other.code === 'unrecognized_keys' &&
+        other.path.join('\0') === path.slice(0, -1).join('\0') &&
+        other.keys.some((key) => closest(key, [String(path.at(-1))])),
+    );
+  return issues.filter((issue) => issue.input !== undefined || !isMisspelt(issue));
 }
 
 function reportIssue(issue: Issue, parent: KeyPath, root: z.ZodType, report: Report, partial = false): void {
@@ -59,7 +71,7 @@ function reportIssue(issue: Issue, parent: KeyPath, root: z.ZodType, report: Rep
   }
   const inner = issue.code === 'invalid_key' ? issue.issues : issue.code === 'invalid_union' && intended(issue);
   if (inner) {
-    for (const next of inner) reportIssue(next, path, root, report, partial);
+    for (const next of withoutEchoes(inner)) reportIssue(next, path, root, report, partial);
   } else if (issue.input !== undefined) {
     here.error(...describe(issue, schema));
   } else if (!partial) {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { booleanValue, kubernetesValue } from '../files/kubernetes-yaml';
-import { fail } from '../files/problems';
+import { ConfigError, type Problem } from '../files/problems';
+import { findSlips, PASTED, RETYPED } from '../files/slips';
 import { fold } from '../files/suggest';
 import { isNull, type Scalar, type Tree } from '../files/tree';
 import { isFreeForm } from './fields';
@@ -11,13 +12,23 @@ import { childSchema, formsOf } from './schema-walk';
  * `012345678901` need no quotes; where a number or boolean is expected, quotes do no harm.
  */
 export function typedValue(tree: Tree, schema: z.ZodType | undefined): unknown {
+  const slips = findSlips(tree, PASTED);
+  const value = convert(tree, schema, slips);
+  if (slips.length > 0) throw new ConfigError(slips);
+  return value;
+}
+
+function convert(tree: Tree, schema: z.ZodType | undefined, slips: Problem[]): unknown {
   const forms = schema ? formsOf(schema) : [];
   if (isNull(tree)) return forms.some(takesMap) ? {} : null;
-  if (forms.some(isFreeForm)) return kubernetesValue(tree);
+  if (forms.some(isFreeForm)) {
+    slips.push(...findSlips(tree, RETYPED));
+    return kubernetesValue(tree);
+  }
   if (tree.kind === 'scalar') return scalarValue(tree, forms);
-  if (tree.kind === 'list') return tree.items.map((item, index) => typedValue(item, childSchema(schema, index)));
+  if (tree.kind === 'list') return tree.items.map((item, index) => convert(item, childSchema(schema, index), slips));
   return Object.fromEntries(
-    [...tree.entries].map(([key, value]) => [key, typedValue(value, childSchema(schema, key))]),
+    [...tree.entries].map(([key, value]) => [key, convert(value, childSchema(schema, key), slips)]),
   );
 }
 
@@ -29,8 +40,7 @@ function takesNumber(form: z.ZodType): boolean {
   return form instanceof z.ZodNumber || (form instanceof z.ZodLiteral && [...form.values].some(Number.isFinite));
 }
 
-function scalarValue({ text, plain, place }: Scalar, forms: readonly z.ZodType[]): unknown {
-  if (plain && /^[“‘„].*[”’“]$/.test(text)) fail(place, 'This value has typographic quotes.', 'Use straight quotes.');
+function scalarValue({ text }: Scalar, forms: readonly z.ZodType[]): unknown {
   const flag = booleanValue(text.toLowerCase());
   for (const form of forms) {
     if (form instanceof z.ZodString) return text;
