@@ -63,10 +63,11 @@ export class Control {
     return this.identities.addProfile(name, options);
   }
 
-  async provide({ profiles = [], roleArns = [], buckets = [], accountId }: NamedResources): Promise<void> {
+  async provide({ profiles = [], roleArns = [], roles = [], buckets = [], accountId }: NamedResources): Promise<void> {
     // Once something is deployed the account stays, so that a wrong `aws.accountId` fails as it would on AWS.
     if (accountId && this.eks.clusters.length === 0) this.identities.accountId = accountId;
     for (const arn of roleArns) await this.identities.makeUp(arn);
+    for (const { arn, uses } of roles) await this.identities.makeUpFor(arn, uses);
     for (const name of profiles) if (!this.identities.hasProfile(name)) await this.identities.addProfile(name, {});
     for (const { name, region } of buckets) await this.moto.account(this.identities.accountId, region).addBucket(name);
   }

@@ -10,11 +10,16 @@ export interface ProfileOptions {
   readonly output?: string;
 }
 
+/** What a role is for, which decides its trust policy and its managed policies. `cni` only adds the VPC CNI's policy. */
+export type RoleUse = 'cluster' | 'auto-cluster' | 'node' | 'auto-node' | 'fargate' | 'pod-identity' | 'irsa' | 'cni';
+
 /** What a configuration takes for granted in its account. */
 export interface NamedResources {
   readonly profiles?: readonly string[];
   /** Roles and users. */
   readonly roleArns?: readonly string[];
+  /** Roles that AWS's services or pods assume. */
+  readonly roles?: readonly { readonly arn: string; readonly uses: readonly RoleUse[] }[];
   readonly buckets?: readonly { readonly name: string; readonly region: string }[];
   /** Becomes the account of the made-up callers, unless the sandbox already has a cluster. */
   readonly accountId?: string;
@@ -66,7 +71,7 @@ export interface Call {
   readonly operation: string;
   readonly region: string;
   readonly cluster: string;
-  /** The node group, add-on or principal, if the call is about one. */
+  /** The node group, add-on, Fargate profile, principal, service account or association, if the call is about one. */
   readonly resource?: string;
   /** `ok` if the call was accepted, or else the error's name, such as `ResourceInUseException`. */
   readonly outcome: string;

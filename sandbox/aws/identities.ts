@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { type Layout, writePrivate } from '../host/layout';
-import type { Credentials, DaemonAddress, ProfileOptions } from '../types';
+import type { Credentials, DaemonAddress, ProfileOptions, RoleUse } from '../types';
 import { homeRegion, parsePrincipal, partitionOf, type Principal } from './arns';
 import { profileCredentials } from './credentials';
 import type { Moto } from './moto';
+import { equipRole } from './roles';
 
 const DEFAULT_ACCOUNT = '111122223333';
 const DEFAULT_REGION = 'us-east-1';
@@ -26,7 +27,8 @@ export class Identities {
   private readonly profiles = new Map<string, ProfileOptions>();
   private readonly sessions = new Map<string, Caller>();
   private readonly creations = new Map<string, Promise<void>>();
-  private readonly madeUp = new Set<string>();
+  /** By ARN, with the uses that each has been fitted for. */
+  private readonly madeUp = new Map<string, Set<RoleUse>>();
 
   constructor(
     private readonly layout: Layout,
@@ -73,13 +75,25 @@ export class Identities {
     await this.creations.get(arn);
   }
 
+  /** Like `makeUp`, with what each use needs. A role that somebody else made stays as it is. */
+  async makeUpFor(arn: string, uses: readonly RoleUse[]): Promise<void> {
+    await this.makeUp(arn);
+    const role = parsePrincipal(arn);
+    const fitted = this.madeUp.get(arn);
+    if (role?.type !== 'role' || !fitted) return;
+    for (const use of uses) {
+      if (!fitted.has(use)) await equipRole(this.moto.account(role.accountId, homeRegion(role.partition)), role, use);
+      fitted.add(use);
+    }
+  }
+
   isMadeUp(arn: string): boolean {
     return this.madeUp.has(arn);
   }
 
   private async create(principal: Principal): Promise<void> {
     const account = this.moto.account(principal.accountId, homeRegion(principal.partition));
-    if (await account.addPrincipal(principal)) this.madeUp.add(principal.arn);
+    if (await account.addPrincipal(principal)) this.madeUp.set(principal.arn, new Set());
   }
 
   private principalOf(profile: string, { roleArn }: ProfileOptions, region: string): Principal {

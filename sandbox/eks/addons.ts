@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type * as sdk from '@aws-sdk/client-eks';
 import { isCoreAddon } from '../../lib/versions/addons';
+import { checkAssociations, ownedAssociations, replaceAssociations } from './addon-identity';
 import { chooseAddonVersion, parseConfiguration } from './addon-rules';
 import { applyWorkload, corednsTolerates, removeWorkload } from './addon-workloads';
 import { syncEniConfigs } from './eni-configs';
@@ -35,7 +36,9 @@ export const addonOperations = [
 ];
 
 /** An installed add-on is DEGRADED for as long as it has nowhere to run. */
-export function describeAddon(cluster: Cluster, { description }: Addon): Addon['description'] {
+export function describeAddon(cluster: Cluster, addon: Addon): Addon['description'] {
+  const podIdentityAssociations = ownedAssociations(cluster, addon.description).map((a) => a.associationArn);
+  const description = { ...addon.description, podIdentityAssociations };
   const { addonName, configurationValues, status } = description;
   if (status !== 'ACTIVE' || !NEEDS_NODES.test(addonName)) return description;
   const configuration = parseConfiguration(addonName, configurationValues);
@@ -59,16 +62,11 @@ function findAddon(context: Context, input: sdk.DescribeAddonRequest): { cluster
   };
 }
 
-function refusePodIdentity({ podIdentityAssociations }: sdk.CreateAddonRequest | sdk.UpdateAddonRequest): void {
-  check(!podIdentityAssociations?.length, 'The sandbox does not imitate Pod Identity.');
-}
-
-function createAddon(context: Context, input: sdk.CreateAddonRequest): object {
+async function createAddon(context: Context, input: sdk.CreateAddonRequest): Promise<object> {
   const cluster = usableCluster(context, input.clusterName);
-  const { addonName = '', configurationValues } = input;
+  const { addonName = '', configurationValues, podIdentityAssociations = [] } = input;
   check(/^[a-z0-9][\w-]*$/.test(addonName), `"${addonName}" is not the name of an add-on.`);
   check(!cluster.addons.has(addonName), `Addon ${addonName} already exists.`, 'ResourceInUseException');
-  refusePodIdentity(input);
   parseConfiguration(addonName, configurationValues);
   const addon: Addon = {
     updates: new Map(),
@@ -86,33 +84,38 @@ function createAddon(context: Context, input: sdk.CreateAddonRequest): object {
       tags: checkTags(input.tags),
     },
   };
+  await checkAssociations(context.eks, cluster, addon.description, podIdentityAssociations);
   cluster.addons.set(addonName, addon);
+  replaceAssociations(cluster, addon.description, podIdentityAssociations);
   const create = async (): Promise<void> => {
     // A first install has no edits of its own to preserve.
     await install(cluster, addon.description, input.resolveConflicts === 'OVERWRITE' ? 'OVERWRITE' : 'NONE');
     addon.description.status = 'ACTIVE';
   };
   startJob(addon, create, fail(addon, 'CREATE_FAILED'));
-  return { addon: addon.description };
+  return { addon: describeAddon(cluster, addon) };
 }
 
-function updateAddon(context: Context, input: sdk.UpdateAddonRequest): object {
+async function updateAddon(context: Context, input: sdk.UpdateAddonRequest): Promise<object> {
   const { cluster, addon } = findAddon(context, input);
   const { description } = addon;
   const { addonName } = description;
-  requireIdle(addon, `Addon ${addonName}`);
-  refusePodIdentity(input);
+  const { podIdentityAssociations: associations } = input;
   const next = {
     addonName,
     addonVersion: input.addonVersion
       ? chooseAddonVersion(addonName, input.addonVersion, cluster.description.version)
       : description.addonVersion,
     configurationValues: input.configurationValues ?? description.configurationValues,
-    serviceAccountRoleArn: input.serviceAccountRoleArn ?? description.serviceAccountRoleArn,
+    // An empty text takes the role away.
+    serviceAccountRoleArn: (input.serviceAccountRoleArn ?? description.serviceAccountRoleArn) || undefined,
   };
   parseConfiguration(addonName, next.configurationValues);
+  await checkAssociations(context.eks, cluster, { ...description, ...next }, associations ?? []);
+  requireIdle(addon, `Addon ${addonName}`);
   const update = async (): Promise<void> => {
     await install(cluster, next, input.resolveConflicts);
+    if (associations) replaceAssociations(cluster, description, associations);
     Object.assign(description, next, { modifiedAt: new Date(), health: { issues: [] } });
   };
   return startUpdate(addon, 'AddonUpdate', update, fail(addon, 'UPDATE_FAILED'));
@@ -126,6 +129,8 @@ function deleteAddon(context: Context, input: sdk.DeleteAddonRequest): object {
   const remove = async (): Promise<void> => {
     await cluster.job;
     if (isCoreAddon(addonName) && !input.preserve) await removeWorkload(cluster, addonName);
+    if (!input.preserve) replaceAssociations(cluster, addon.description, []);
+    for (const kept of ownedAssociations(cluster, addon.description)) kept.ownerArn = undefined;
     cluster.addons.delete(addonName);
   };
   startJob(addon, remove, fail(addon, 'DELETE_FAILED'));

@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import type * as sdk from '@aws-sdk/client-eks';
 import { NEWEST_VERSION } from '../../lib/versions/releases';
 import { type Account, unlessRefused } from '../aws/account';
-import { parsePrincipal } from '../aws/arns';
 import { ControlPlane } from '../kubernetes/control-plane';
 import { admitCreator } from './access';
 import { installSelfManagedAddons } from './addon-workloads';
@@ -19,6 +18,7 @@ import { writeKubeconfig } from './kubeconfig';
 import { ensureLogGroup, mergeLogging } from './logging';
 import { addClusterSecurityGroup, checkSecurityGroups, findSubnets, vpcCidrs } from './network';
 import { type Context, findCluster, operation, page, visibleClusters } from './operation';
+import { checkRole } from './roles';
 import { type Cluster, type Eks, eksArn } from './state';
 import { checkTags } from './tags';
 import { checkClusterVersion } from './versions';
@@ -40,13 +40,6 @@ export const clusterOperations = [
   operation('DeleteCluster', 'DELETE /clusters/{name}', deleteCluster),
 ];
 
-/** A role that EKS or its nodes will run as. */
-export async function checkRole({ eks, caller }: Context, arn = ''): Promise<void> {
-  const role = parsePrincipal(arn);
-  check(role?.type === 'role' && (await eks.moto.principalId(arn)), `The role "${arn}" was not found.`);
-  check(role.accountId === caller.principal.accountId, `The role ${arn} belongs to another account.`);
-}
-
 export async function checkEncryption(account: Account, configs: sdk.EncryptionConfig[] = []): Promise<void> {
   for (const { provider } of configs) {
     const key = await account.call<{ KeyMetadata: { KeyState: string } }>('kms', 'DescribeKey', {
@@ -66,7 +59,7 @@ async function createCluster(context: Context, input: sdk.CreateClusterRequest):
   check(ipFamily === 'ipv4' || !serviceIpv4Cidr, 'An IPv6 cluster cannot have an IPv4 service CIDR.');
   check(!input.computeConfig?.enabled, 'The sandbox does not imitate Auto Mode.');
   checkClusterVersion(eks, version, input.upgradePolicy?.supportType);
-  await checkRole(context, input.roleArn);
+  await checkRole(eks, place, input.roleArn);
   await checkEncryption(account, input.encryptionConfig);
   const subnets = await findSubnets(account, wanted.subnetIds);
   checkClusterSubnets(subnets);
@@ -99,6 +92,7 @@ async function createCluster(context: Context, input: sdk.CreateClusterRequest):
     nodeGroups: new Map(),
     addons: new Map(),
     accessEntries: new Map(),
+    associations: new Map(),
     updates: new Map(),
     description: {
       name,

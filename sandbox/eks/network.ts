@@ -3,9 +3,6 @@ import { type Account, unlessRefused } from '../aws/account';
 import { check } from './errors';
 import type { Cluster } from './state';
 
-/** User Guide, "Private clusters": what a node needs to start and to pull its first images. */
-const NODE_ENDPOINTS = ['ec2', 'ecr.api', 'ecr.dkr', 's3'];
-
 export async function findSubnets({ ec2 }: Account, ids: readonly string[] = []): Promise<Subnet[]> {
   check(ids.length > 0, 'Subnets are required.');
   const { Subnets = [] } = await ec2.describeSubnets();
@@ -48,7 +45,7 @@ export async function addClusterSecurityGroup({ ec2 }: Account, cluster: Cluster
 }
 
 /** How instances in a subnet reach AWS's APIs. `gateway` stands for NAT, a transit gateway and the like. */
-export async function wayOut({ ec2 }: Account, subnet: Subnet): Promise<'public' | 'gateway' | 'endpoints' | 'none'> {
+export async function wayOut({ ec2 }: Account, subnet: Subnet): Promise<'public' | 'gateway' | 'none'> {
   // A default VPC on AWS has an internet gateway; moto's has none.
   if (subnet.DefaultForAz) return 'public';
   const Filters = [{ Name: 'vpc-id', Values: [subnet.VpcId ?? ''] }];
@@ -57,11 +54,14 @@ export async function wayOut({ ec2 }: Account, subnet: Subnet): Promise<'public'
     tables.find(({ Associations }) => Associations?.some(({ SubnetId }) => SubnetId === subnet.SubnetId)) ??
     tables.find(({ Associations }) => Associations?.some(({ Main }) => Main));
   const route = table?.Routes?.find(({ DestinationCidrBlock }) => DestinationCidrBlock === '0.0.0.0/0');
-  if (route) return route.GatewayId?.startsWith('igw-') ? 'public' : 'gateway';
+  if (!route) return 'none';
+  return route.GatewayId?.startsWith('igw-') ? 'public' : 'gateway';
+}
 
+/** Those of the services, named as in `ecr.api`, for which the subnet's VPC has no endpoint. */
+export async function missingEndpoints({ ec2 }: Account, subnet: Subnet, names: readonly string[]): Promise<string[]> {
+  const Filters = [{ Name: 'vpc-id', Values: [subnet.VpcId ?? ''] }];
   const { VpcEndpoints = [] } = await ec2.describeVpcEndpoints({ Filters });
   const services = VpcEndpoints.filter(({ State }) => State?.toLowerCase() === 'available').map((e) => e.ServiceName);
-  return NODE_ENDPOINTS.every((name) => services.some((service) => service?.endsWith(`.${name}`)))
-    ? 'endpoints'
-    : 'none';
+  return names.filter((name) => !services.some((service) => service?.replace(/\.cn$/, '').endsWith(`.${name}`)));
 }

@@ -1,19 +1,18 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import type { Subnet } from '@aws-sdk/client-ec2';
 import type * as sdk from '@aws-sdk/client-eks';
 import { madeUpRelease } from '../aws/ami-releases';
 import { removeNodes, syncNodes } from '../kubernetes/nodes';
 import type { Taint } from '../kubernetes/objects';
 import { admitNodeRole, releaseNodeRole } from './access';
-import { hasCni } from './addon-workloads';
 import { checkDualStack } from './cluster-rules';
-import { checkRole } from './clusters';
 import { check, found } from './errors';
 import { awaitJob, requireIdle, startJob, startUpdate } from './jobs';
-import { findSubnets, wayOut } from './network';
+import { findObstacle } from './joining';
+import { findSubnets } from './network';
 import { checkArchitecture, findTemplate } from './node-group-machines';
 import * as rules from './node-group-rules';
 import { type Context, findCluster, operation, page, usableCluster } from './operation';
+import { checkRole } from './roles';
 import { type Cluster, eksArn, type NodeGroup } from './state';
 import { checkTags, withoutKeys } from './tags';
 
@@ -68,7 +67,7 @@ async function createGroup(context: Context, input: sdk.CreateNodegroupRequest):
   rules.checkScaling(scalingConfig);
   rules.checkLabelsAndTaints(input.labels, input.taints);
   rules.checkUpdateConfig(input.updateConfig);
-  await checkRole(context, nodeRole);
+  await checkRole(context.eks, cluster, nodeRole);
 
   const template = input.launchTemplate && (await findTemplate(account, input.launchTemplate));
   const amiType = template?.data.ImageId ? 'CUSTOM' : (input.amiType ?? rules.defaultAmiType(version));
@@ -131,7 +130,8 @@ async function createGroup(context: Context, input: sdk.CreateNodegroupRequest):
 
   // The order of creation is judged by how things stand now, however long the job waits to start.
   const asksForPublicIp = template?.data.NetworkInterfaces?.some((nic) => nic.AssociatePublicIpAddress) ?? false;
-  const obstacle = findObstacle(context, cluster, group, subnets, asksForPublicIp).catch((error: Error): sdk.Issue => ({
+  const instances = { count: scalingConfig.desiredSize, role: nodeRole, subnets, asksForPublicIp };
+  const obstacle = findObstacle(context.eks, cluster, instances).catch((error: Error): sdk.Issue => ({
     code: 'InternalFailure',
     message: error.message,
   }));
@@ -147,33 +147,6 @@ async function createGroup(context: Context, input: sdk.CreateNodegroupRequest):
   };
   startJob(group, join, (message) => fail({ code: 'NodeCreationFailure', message }));
   return { nodegroup: group.description };
-}
-
-/** Why the group's instances would never become ready nodes. */
-async function findObstacle(
-  { eks }: Context,
-  cluster: Cluster,
-  group: NodeGroup,
-  subnets: readonly Subnet[],
-  asksForPublicIp: boolean,
-): Promise<sdk.Issue | undefined> {
-  const isEmpty = group.description.scalingConfig.desiredSize === 0;
-  await cluster.job;
-  if (!isEmpty && !(await hasCni(cluster))) {
-    return { code: 'NodeCreationFailure', message: 'Unhealthy nodes in the kubernetes cluster: it has no CNI plugin.' };
-  }
-  for (const subnet of subnets) {
-    const way = await wayOut(eks.accountOf(cluster), subnet);
-    if (way === 'public' && !subnet.MapPublicIpOnLaunch && !asksForPublicIp) {
-      const message = `The public subnet ${subnet.SubnetId} does not assign public IP addresses.`;
-      return { code: 'Ec2SubnetInvalidConfiguration', message };
-    }
-    if (way === 'none' && !isEmpty) {
-      const message = `Instances failed to join the cluster: ${subnet.SubnetId} has no default route or VPC endpoints.`;
-      return { code: 'NodeCreationFailure', message };
-    }
-  }
-  return undefined;
 }
 
 function updateConfig(context: Context, input: sdk.UpdateNodegroupConfigRequest): object {

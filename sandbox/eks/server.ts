@@ -10,6 +10,7 @@ import { EksError } from './errors';
 import { insightOperations } from './insights';
 import { nodeGroupOperations } from './node-groups';
 import type { Context, Operation } from './operation';
+import { podIdentityOperations } from './pod-identity';
 import { tagOperations } from './tags';
 import { updateOperations } from './updates';
 import { versionOperations } from './versions';
@@ -23,6 +24,7 @@ const OPERATIONS: readonly Operation[] = [
   ...nodeGroupOperations,
   ...addonOperations,
   ...accessOperations,
+  ...podIdentityOperations,
   ...tagOperations,
   ...versionOperations,
   ...insightOperations,
@@ -95,7 +97,7 @@ function record({ eks, caller, region }: Context, operation: Operation, input: I
     operation: operation.name,
     region,
     cluster: text('clusterName', 'name') ?? taggedCluster ?? '',
-    resource: text('nodegroupName', 'addonName', 'principalArn') ?? taggedResource,
+    resource: text('nodegroupName', 'addonName', 'principalArn', 'serviceAccount', 'associationId') ?? taggedResource,
     outcome: 'pending',
     caller: caller.principal.arn,
     input: structuredClone(input),

@@ -30,7 +30,7 @@ export interface NodeGroup extends Worked {
 }
 
 export interface Addon extends Worked {
-  readonly description: With<sdk.Addon, 'addonName' | 'addonVersion' | 'status'>;
+  readonly description: With<sdk.Addon, 'addonName' | 'addonArn' | 'addonVersion' | 'status'>;
 }
 
 export interface AccessEntry {
@@ -39,6 +39,8 @@ export interface AccessEntry {
   /** Made by EKS for a node role, and so removed with the last group that has the role. */
   readonly forNodeGroups?: boolean;
 }
+
+export type Association = With<sdk.PodIdentityAssociation, 'associationId' | 'associationArn' | 'roleArn'>;
 
 export interface Cluster extends Worked {
   readonly id: string;
@@ -52,6 +54,8 @@ export interface Cluster extends Worked {
   readonly nodeGroups: Map<string, NodeGroup>;
   readonly addons: Map<string, Addon>;
   readonly accessEntries: Map<string, AccessEntry>;
+  /** Pod Identity associations by id. */
+  readonly associations: Map<string, Association>;
   /** The version before the last upgrade, to which it may roll back. */
   upgradedFrom?: string;
   insights?: readonly Insight[];

@@ -42,6 +42,7 @@ const TOOLS = {
   'awscli-1.20.54': { packages: ['awscli=1.20.54'], programs: ['aws'] },
   kubectl: { packages: ['kubernetes-client=1.34.3'], programs: ['kubectl'] },
   helm: { packages: ['kubernetes-helm=4.2.0'], programs: ['helm'] },
+  actionlint: { packages: ['actionlint=1.7.12'], programs: ['actionlint'] },
 } as const satisfies Record<string, Tool>;
 
 export type ToolName = keyof typeof TOOLS | `kubernetes-${ServerVersion}`;

@@ -89,7 +89,7 @@ async function signIn(...args: string[]): Promise<KubernetesClient> {
 beforeAll(async () => {
   expect(cli('up')).toMatchObject({ status: 0, stdout: expect.stringContaining('is running') });
   await sandbox.allowRetiredVersions();
-  await sandbox.provide({ roleArns: [`${ROLE}cluster`, `${ROLE}node`] });
+  await sandbox.provide({ roleArns: [`${ROLE}cluster`], roles: [{ arn: `${ROLE}node`, uses: ['node', 'cni'] }] });
   eks = new EKS(sandbox.awsConfig(REGION));
   const { Subnets = [] } = await new EC2(sandbox.awsConfig(REGION)).describeSubnets();
   zones = Object.fromEntries(Subnets.map((subnet) => [subnet.AvailabilityZoneId, subnet.SubnetId]));

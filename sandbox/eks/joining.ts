@@ -1,0 +1,44 @@
+import type { Subnet } from '@aws-sdk/client-ec2';
+import type { Issue } from '@aws-sdk/client-eks';
+import { hasCni } from './addon-workloads';
+import { cniCredentials } from './cni-credentials';
+import { missingEndpoints, wayOut } from './network';
+import type { Cluster, Eks } from './state';
+
+/** User Guide, "Private clusters": what a node needs to start and to pull its first images. */
+const NODE_ENDPOINTS = ['ec2', 'ecr.api', 'ecr.dkr', 's3'];
+
+export interface Instances {
+  readonly count: number;
+  readonly role: string;
+  readonly subnets: readonly Subnet[];
+  readonly asksForPublicIp: boolean;
+}
+
+const failure = (message: string): Issue => ({ code: 'NodeCreationFailure', message });
+
+/** Why the instances would never become ready nodes. */
+export async function findObstacle(eks: Eks, cluster: Cluster, instances: Instances): Promise<Issue | undefined> {
+  const account = eks.accountOf(cluster);
+  const needed: string[] = [];
+  await cluster.job;
+  if (instances.count > 0) {
+    if (!(await hasCni(cluster))) return failure('Unhealthy nodes in the kubernetes cluster: it has no CNI plugin.');
+    const { service, problem } = await cniCredentials(eks, cluster, instances.role);
+    if (problem) return failure(`Unhealthy nodes in the kubernetes cluster: the CNI lacks its rights: ${problem}.`);
+    needed.push(...NODE_ENDPOINTS, ...(service ? [service] : []));
+  }
+  for (const subnet of instances.subnets) {
+    const way = await wayOut(account, subnet);
+    if (way === 'public' && !subnet.MapPublicIpOnLaunch && !instances.asksForPublicIp) {
+      const message = `The public subnet ${subnet.SubnetId} does not assign public IP addresses.`;
+      return { code: 'Ec2SubnetInvalidConfiguration', message };
+    }
+    const missing = way === 'none' ? await missingEndpoints(account, subnet, needed) : [];
+    if (missing.length > 0) {
+      const lack = `no default route, and no VPC endpoint for ${missing.join(', ')}`;
+      return failure(`Instances failed to join the cluster: ${subnet.SubnetId} has ${lack}.`);
+    }
+  }
+  return undefined;
+}
