@@ -1,0 +1,19 @@
+import type { CatalogEntry } from '../entry';
+import { needsEc2Nodes } from './needs';
+
+/** Each claim gets an access point of its own on the file system. */
+const storageClass = (fileSystemId: string): Record<string, unknown> => ({
+  apiVersion: 'storage.k8s.io/v1',
+  kind: 'StorageClass',
+  metadata: { name: 'efs' },
+  provisioner: 'efs.csi.aws.com',
+  parameters: { provisioningMode: 'efs-ap', fileSystemId, directoryPerms: '700' },
+});
+
+export const awsEfsCsiDriver: CatalogEntry = {
+  namespace: 'kube-system',
+  options: ['fileSystemId'],
+  objects: ({ options: { fileSystemId } }) => (fileSystemId ? [storageClass(fileSystemId)] : []),
+  endpoints: () => ['elasticfilesystem'],
+  check: (context) => needsEc2Nodes(context, 'Remove it: Fargate mounts a static EFS volume without the driver.'),
+};

@@ -1,0 +1,47 @@
+import { minorOf } from '../../versions/kubernetes';
+import type { CatalogEntry } from '../entry';
+import { checkZones, zoneArns } from './route53';
+import { actions, allow } from './statements';
+import { supportBy } from './support';
+
+function versionFor(kubernetes: string): string {
+  const minor = minorOf(kubernetes);
+  if (minor >= 33) return 'v1.21.1';
+  return minor === 32 ? 'v1.20.3' : 'v1.18.6';
+}
+
+export const certManager: CatalogEntry = {
+  chart: {
+    repository: 'https://charts.jetstack.io',
+    version: versionFor,
+    supports: supportBy(
+      ['>=1.21', 33, 36],
+      ['>=1.20', 32, 35],
+      ['>=1.19', 31, 35],
+      ['>=1.17', 29, 33],
+      ['>=1.15', 25, 32],
+    ),
+  },
+  namespace: 'cert-manager',
+  options: ['hostedZoneIds'],
+  clusterScoped: ['ClusterIssuer.cert-manager.io'],
+  // Only DNS-01 challenges call AWS.
+  permissions: (context) =>
+    context.options.hostedZoneIds && {
+      statements: [
+        allow(actions('route53:', 'ChangeResourceRecordSets ListResourceRecordSets'), zoneArns(context), {
+          'ForAllValues:StringEquals': { 'route53:ChangeResourceRecordSetsRecordTypes': ['TXT'] },
+        }),
+        allow('route53:GetChange', `arn:${context.partition}:route53:::change/*`),
+        allow('route53:ListHostedZonesByName'),
+      ],
+    },
+  values: ({ region, onFargate, serviceAccount }) => ({
+    serviceAccount,
+    crds: { enabled: true },
+    extraEnv: [{ name: 'AWS_REGION', value: region }],
+    // On Fargate the kubelet has the default port, 10250.
+    ...(onFargate && { webhook: { securePort: 10260 } }),
+  }),
+  check: checkZones,
+};

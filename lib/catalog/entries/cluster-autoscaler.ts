@@ -1,0 +1,77 @@
+import { isMap, isToken } from '../../model/fields';
+import type { CatalogEntry, CheckContext, Finding } from '../entry';
+import { actions, allow } from './statements';
+
+/** Each release simulates the scheduler of one Kubernetes minor. */
+const IMAGE_TAGS: Readonly<Record<string, string>> = {
+  '1.27': 'v1.27.8',
+  '1.28': 'v1.28.7',
+  '1.29': 'v1.29.5',
+  '1.30': 'v1.30.7',
+  '1.31': 'v1.31.5',
+  '1.32': 'v1.32.7',
+  '1.33': 'v1.33.6',
+  '1.34': 'v1.34.5',
+  '1.35': 'v1.35.2',
+  '1.36': 'v1.36.1',
+  '1.37': 'v1.37.0',
+};
+
+export const clusterAutoscaler: CatalogEntry = {
+  chart: {
+    repository: 'https://kubernetes.github.io/autoscaler',
+    version: '9.59.0',
+    supports: (_, kubernetes) => kubernetes in IMAGE_TAGS || undefined,
+  },
+  namespace: 'kube-system',
+  stage: 'nodes',
+  providedByAutoMode: true,
+  permissions: ({ clusterName }) => ({
+    statements: [
+      allow([
+        ...actions(
+          'autoscaling:Describe',
+          'AutoScalingGroups AutoScalingInstances LaunchConfigurations ScalingActivities',
+        ),
+        ...actions('ec2:Describe', 'Images InstanceTypes LaunchTemplateVersions'),
+        'ec2:GetInstanceTypesFromInstanceRequirements',
+        'eks:DescribeNodegroup',
+      ]),
+      allow(actions('autoscaling:', 'SetDesiredCapacity TerminateInstanceInAutoScalingGroup'), '*', {
+        StringEquals: { [`aws:ResourceTag/k8s.io/cluster-autoscaler/${clusterName}`]: 'owned' },
+      }),
+    ],
+  }),
+  values: ({ clusterName, region, kubernetesVersion, isolated, serviceAccount }) => ({
+    fullnameOverride: 'cluster-autoscaler',
+    autoDiscovery: { clusterName },
+    awsRegion: region,
+    ...(kubernetesVersion in IMAGE_TAGS && { image: { tag: IMAGE_TAGS[kubernetesVersion] } }),
+    rbac: { serviceAccount },
+    extraArgs: { 'balance-similar-node-groups': true, ...(isolated && { 'aws-use-static-instance-list': true }) },
+  }),
+  endpoints: () => ['autoscaling', 'ec2', 'eks'],
+  check: (context) => (context.install ? [...checkWork(context), ...checkImage(context)] : []),
+};
+
+function checkWork({ existing, autoMode, nodeGroups, catalog, values }: CheckContext): Finding[] {
+  if (!existing && !autoMode && nodeGroups.length === 0)
+    return [{ cause: 'The cluster has no node group to scale.', fix: 'Add one, or remove this entry.' }];
+  if (!catalog.includes('karpenter') || values.replicaCount === 0) return [];
+  return [
+    {
+      cause: 'Cluster Autoscaler and Karpenter would both add a node for each pending pod.',
+      fix: 'Remove one. While you move from one to the other, set values.replicaCount: 0 here.',
+    },
+  ];
+}
+
+function checkImage({ kubernetesVersion, values: { image } }: CheckContext): Finding[] {
+  const tag = isMap(image) ? image.tag : undefined;
+  if (isToken(tag) || String(tag).startsWith(`v${kubernetesVersion}.`)) return [];
+  const fix = `Set values.image.tag to a v${kubernetesVersion} release`;
+  if (!tag)
+    return [{ cause: `The kit knows no Cluster Autoscaler for Kubernetes ${kubernetesVersion}.`, fix: `${fix}.` }];
+  const cause = `Cluster Autoscaler ${String(tag)} is not made for Kubernetes ${kubernetesVersion}.`;
+  return [{ key: 'values', warning: true, cause, fix: `${fix}, or remove it.` }];
+}

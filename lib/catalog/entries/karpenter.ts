@@ -1,0 +1,54 @@
+import { minorOf } from '../../versions/kubernetes';
+import type { CatalogEntry } from '../entry';
+import { checkRoom } from './karpenter-room';
+import { checkNodePool, defaultNodePool } from './karpenter-node-pool';
+import { karpenterStatements } from './karpenter-policy';
+import { supportBy } from './support';
+
+export const karpenter: CatalogEntry = {
+  chart: {
+    repository: 'oci://public.ecr.aws/karpenter',
+    version: (kubernetes) => (minorOf(kubernetes) < 37 ? '1.14.1' : '1.15.1'),
+    crds: 'karpenter-crd',
+    supports: supportBy(
+      ['>=1.15', 26, 37],
+      ['>=1.13', 26, 36],
+      ['>=1.9', 26, 35],
+      ['>=1.6', 26, 34],
+      ['>=1.5', 26, 33],
+      ['>=1.2', 25, 32],
+      ['>=1.0.5', 25, 31],
+      ['>=1.0', 25, 30],
+      ['>=0.37', 23, 30],
+      ['>=0.34', 23, 29],
+    ),
+  },
+  // Requests from here get a higher priority at the API server.
+  namespace: 'kube-system',
+  options: ['defaultNodePool'],
+  stage: 'nodes',
+  launchesNodes: true,
+  cleansUp: true,
+  providedByAutoMode: true,
+  clusterScoped: [
+    'EC2NodeClass.karpenter.k8s.aws',
+    'NodeClaim.karpenter.sh',
+    'NodeOverlay.karpenter.sh',
+    'NodePool.karpenter.sh',
+  ],
+  permissions: (context) => ({ statements: karpenterStatements(context) }),
+  values: ({ clusterName, region, isolated, provisioning, serviceAccount }) => ({
+    serviceAccount,
+    // It must start while CoreDNS waits for the nodes that it launches.
+    dnsPolicy: 'Default',
+    controller: {
+      env: [{ name: 'AWS_REGION', value: region }],
+      // Fargate sizes the pod by these.
+      resources: { requests: { cpu: '500m', memory: '1Gi' } },
+    },
+    settings: { clusterName, eksControlPlane: true, interruptionQueue: provisioning.queueName, isolatedVPC: isolated },
+  }),
+  objects: defaultNodePool,
+  endpoints: () => ['ec2', 'eks', 'sqs', 'ssm'],
+  check: (context) => [...checkRoom(context), ...checkNodePool(context)],
+};

@@ -1,0 +1,17 @@
+import { minorOf } from '../../versions/kubernetes';
+import type { CatalogEntry } from '../entry';
+import { supportBy } from './support';
+
+export const metricsServer: CatalogEntry = {
+  chart: {
+    repository: 'https://kubernetes-sigs.github.io/metrics-server/',
+    version: (kubernetes) => (minorOf(kubernetes) < 31 ? '3.12.2' : '3.13.1'),
+    supports: supportBy(['3.13', 31], ['3.12', 27]),
+  },
+  namespace: 'kube-system',
+  values: ({ onFargate, serviceAccount }) => ({
+    serviceAccount,
+    // On Fargate the kubelet has the default port, 10250.
+    ...(onFargate && { containerPort: 10251 }),
+  }),
+};

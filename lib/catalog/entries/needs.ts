@@ -1,0 +1,16 @@
+import { isToken } from '../../model/fields';
+import type { EntryContext, Finding } from '../entry';
+import type { EntryOptions } from '../options';
+
+/** For an entry whose work is done by a DaemonSet. */
+export function needsEc2Nodes({ existing, autoMode, nodeGroups, catalog }: EntryContext, fix: string): Finding[] {
+  if (existing || autoMode || nodeGroups.length > 0 || catalog.includes('karpenter')) return [];
+  return [{ cause: 'This runs as a DaemonSet, and Fargate runs none.', fix }];
+}
+
+/** For options whose items each become part of a policy. */
+export function needsKnownLists({ options }: EntryContext, ...keys: (keyof EntryOptions)[]): Finding[] {
+  return keys
+    .filter((key) => isToken(options[key]))
+    .map((key) => ({ key, cause: 'The length of this list must be known at synth.', fix: 'List them one by one.' }));
+}

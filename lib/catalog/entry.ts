@@ -1,0 +1,113 @@
+import type { Grants } from '../model/permissions';
+import type { EntryOptions } from './options';
+
+type Values = Record<string, unknown>;
+
+/** What an entry may know. Values marked as tokens can stand inside text, but cannot be looked at. */
+export interface EntryContext {
+  readonly clusterName: string;
+  readonly region: string;
+  readonly partition: string;
+  /** A token. */
+  readonly accountId: string;
+  /** A token, for `values` and `objects` of a chart only. */
+  readonly vpcId: string;
+  readonly kubernetesVersion: string;
+  /** Of the chart. Empty for an add-on. */
+  readonly version: string;
+  readonly tags: Readonly<Record<string, string>>;
+  /** The cluster was made elsewhere, so its nodes and network are unknown. */
+  readonly existing: boolean;
+  /** Nodes have no route to the internet. */
+  readonly isolated: boolean;
+  readonly ipv6: boolean;
+  /** The nodes' subnets in a supplied VPC. */
+  readonly subnetIds?: readonly string[];
+  readonly autoMode: boolean;
+  /** Its pods may land on Fargate. */
+  readonly onFargate: boolean;
+  /** Managed and self-managed. */
+  readonly nodeGroups: readonly {
+    readonly name: string;
+    readonly instanceTypes: readonly string[];
+    readonly amiFamily: string;
+    readonly initialSize: number;
+    readonly labels: Readonly<Record<string, string>>;
+    readonly taints: readonly { readonly key: string; readonly value?: string; readonly effect: string }[];
+  }[];
+  /** The names of all entries that are on. */
+  readonly catalog: readonly string[];
+  readonly options: EntryOptions;
+  /** What the kit makes for an entry with `launchesNodes`. */
+  readonly provisioning: {
+    readonly roleName: string;
+    readonly instanceProfileName: string;
+    readonly queueName: string;
+    /** On the cluster's security group, and on the private subnets of a new VPC. */
+    readonly discoveryTags: Readonly<Record<string, string>>;
+  };
+}
+
+export interface ValuesContext extends EntryContext {
+  /** The chart must create this service account. The annotations are those that IRSA needs. */
+  readonly serviceAccount: { readonly name: string; readonly annotations: Readonly<Record<string, string>> };
+}
+
+export interface CheckContext extends EntryContext {
+  /** The entry's values with the user's laid over them. */
+  readonly values: Readonly<Values>;
+  readonly install: boolean;
+}
+
+export interface Finding {
+  /** The entry's key that it is about. Default: the entry itself. */
+  readonly key?: string;
+  readonly cause: string;
+  readonly fix: string;
+  readonly warning?: boolean;
+}
+
+export interface EntryChart {
+  readonly repository: string;
+  /** Default: the entry's name, which is also the release's. */
+  readonly name?: string;
+  /** The exact version, or the one for a Kubernetes minor. */
+  readonly version: string | ((kubernetesVersion: string) => string);
+  /** A chart beside it, of the same version, that holds its CRDs and is installed first. */
+  readonly crds?: string;
+  /** Whether a version works on a Kubernetes minor. `undefined`: upstream does not say. */
+  readonly supports?: (version: string, kubernetesVersion: string) => boolean | undefined;
+}
+
+/** One line of `catalog`: all that is needed to run a component on a cluster. It is data and pure functions. */
+export interface CatalogEntry {
+  /** Without one, the entry is the managed add-on of its name, and `values` is its configuration. */
+  readonly chart?: EntryChart;
+  readonly namespace: string;
+  /** Gets the role. Default: the entry's name. */
+  readonly serviceAccount?: string;
+  /** The built-in options that it takes. */
+  readonly options?: readonly (keyof EntryOptions)[];
+  /** The rights of its role. With none it gets no role; an add-on gets the one that it has under `addons`. */
+  readonly permissions?: (context: EntryContext) => Grants | undefined;
+  readonly values?: (context: ValuesContext) => Values;
+  /** Kubernetes objects that are applied after it, and deleted before it. */
+  readonly objects?: (context: EntryContext) => Values[];
+  /** Its custom kinds that have no namespace, like `NodePool.karpenter.sh`. */
+  readonly clusterScoped?: readonly string[];
+  /** The AWS services that it calls, as the short names of their VPC endpoints. */
+  readonly endpoints?: (context: EntryContext) => readonly string[];
+  /** Its needs and conflicts. */
+  readonly check?: (context: CheckContext) => readonly Finding[];
+  /** Entries that bring nodes go first, then those whose webhook sees other charts' objects, then the rest. */
+  readonly stage?: 'nodes' | 'webhooks';
+  /** The kit makes a node role, an instance profile, an interruption queue and discovery tags. */
+  readonly launchesNodes?: boolean;
+  /** Its controller deletes AWS resources when objects go, so its role may not be removed while it is installed. */
+  readonly cleansUp?: boolean;
+  readonly providedByAutoMode?: boolean;
+}
+
+export function defaultVersion({ version }: EntryChart, kubernetesVersion: string): string {
+  return typeof version === 'string' ? version : version(kubernetesVersion);
+}
