@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { App } from 'cdktf';
 import { DETECT_KEY } from './auth/detection';
+import { withoutTokenTraces } from './terraform/token-traces';
 
 /**
  * Synthesizes an app for a snapshot test, and returns each stack's Terraform JSON by stack name. It runs every check,
@@ -12,8 +13,10 @@ export function snapshot(define: (app: App) => unknown): Record<string, Record<s
   const outdir = mkdtempSync(join(tmpdir(), 'eks-kit-'));
   try {
     const app = new App({ outdir, stackTraces: false, context: { [DETECT_KEY]: false } });
-    define(app);
-    app.synth();
+    withoutTokenTraces(() => {
+      define(app);
+      app.synth();
+    });
     const stacks = Object.values(app.manifest.stacks).map(({ name, synthesizedStackPath }) => {
       const json = readFileSync(join(outdir, synthesizedStackPath), 'utf8');
       return [name, JSON.parse(json, withoutMetadata) as Record<string, unknown>] as const;

@@ -1,0 +1,18 @@
+/**
+ * Runs `work` without the stack trace that CDKTF formats for every token, which is a seventh of a synth and which
+ * `stackTraces: false` does not turn off. CDKTF_LOG_LEVEL=debug keeps the traces.
+ */
+export function withoutTokenTraces<T>(work: () => T): T {
+  if (process.env.CDKTF_LOG_LEVEL?.toLowerCase() === 'debug') return work();
+  const capture = Error.captureStackTrace;
+  Error.captureStackTrace = function captureUnlessToken(target, below): void {
+    // CDKTF marks its calls by lifting the limit, and hands over a plain object.
+    const isToken = Error.stackTraceLimit === Number.MAX_SAFE_INTEGER && !(target instanceof Error);
+    if (!isToken) capture(target, below ?? captureUnlessToken);
+  };
+  try {
+    return work();
+  } finally {
+    Error.captureStackTrace = capture;
+  }
+}

@@ -1,0 +1,61 @@
+// Loads .ts files through esbuild, which starts only for a file that has changed.
+const { readFileSync } = require('node:fs');
+const { SourceMap } = require('node:module');
+const { version } = require('esbuild/package.json');
+const { cacheEntry } = require('./cache');
+
+/** @type {import('esbuild').TransformOptions} */
+const OPTIONS = {
+  loader: 'ts',
+  format: 'cjs',
+  target: `node${process.versions.node}`,
+  // As a require, an import() finds .ts files too.
+  supported: { 'dynamic-import': false },
+  tsconfigRaw: { compilerOptions: { alwaysStrict: true } },
+  sourcemap: true,
+  sourcesContent: false,
+};
+const SETTINGS = JSON.stringify([version, OPTIONS]);
+
+/** Each is decoded when a stack trace first needs it. @type {Map<string, () => SourceMap>} */
+const sourceMaps = new Map();
+
+/** @type {(source: string, file: string) => { code: string, map: string }} */
+function transform(source, file) {
+  const entry = cacheEntry(`typescript ${file}`, SETTINGS, source);
+  const cached = entry.read();
+  if (cached) return JSON.parse(cached.toString());
+  try {
+    const { code, map } = require('esbuild').transformSync(source, { ...OPTIONS, sourcefile: file });
+    entry.write(Buffer.from(JSON.stringify({ code, map })));
+    return { code, map };
+  } catch (error) {
+    const mistakes = /** @type {import('esbuild').TransformFailure} */ (error).errors;
+    if (!mistakes) throw error;
+    const lines = mistakes.map(({ location, text }) => `${file}:${location?.line}: ${text}`);
+    throw Object.assign(new SyntaxError(lines.join('\n')), { stack: `SyntaxError: ${lines.join('\n')}` });
+  }
+}
+
+/** @type {(module: NodeJS.Module, file: string) => void} */
+require.extensions['.ts'] = (module, file) => {
+  const { code, map } = transform(readFileSync(file, 'utf8'), file);
+  /** @type {SourceMap | undefined} */
+  let decoded;
+  sourceMaps.set(file, () => (decoded ??= new SourceMap(JSON.parse(map))));
+  /** @type {any} */ (module)._compile(code, file, 'commonjs');
+};
+
+/** @param {NodeJS.CallSite} frame */
+function inSource(frame) {
+  const map = sourceMaps.get(frame.getFileName() ?? '');
+  if (!map) return frame;
+  const place = map().findOrigin(frame.getLineNumber() ?? 1, frame.getColumnNumber() ?? 1);
+  return 'lineNumber' in place
+    ? String(frame).replace(/:\d+:\d+(?=\)?$)/, `:${place.lineNumber}:${place.columnNumber}`)
+    : frame;
+}
+
+// Node's own source maps would decode those of every dependency at each start.
+const formatAsNode = Error.prepareStackTrace;
+Error.prepareStackTrace = (error, frames) => formatAsNode(error, /** @type {any} */ (frames.map(inSource)));
