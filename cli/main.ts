@@ -1,8 +1,11 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { convertCommand } from './convert';
 import { doctorCommand } from './doctor';
+import { initCommand } from './init';
 import { kubeconfigCommand } from './kubeconfig';
 import { lockCommand } from './lock';
+import { planCommand } from './plan';
 import { sandboxCommand } from './sandbox';
 import { upgradeCommand } from './upgrade';
 import { UsageError } from './usage-error';
@@ -16,8 +19,11 @@ function withExitOverride(command: Command): Command {
 }
 
 const program = new Command('eks-kit')
-  .description('Check and operate the EKS clusters in eks.yaml.')
+  .description('Start, check and operate the EKS clusters in eks.yaml.')
+  .addCommand(initCommand())
+  .addCommand(convertCommand())
   .addCommand(validateCommand())
+  .addCommand(planCommand())
   .addCommand(lockCommand())
   .addCommand(upgradeCommand())
   .addCommand(doctorCommand())
