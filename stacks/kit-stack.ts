@@ -1,9 +1,13 @@
 import { AwsProvider } from '@cdktf/provider-aws/lib/provider';
 import { LocalBackend, S3Backend, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
+import { byRole } from '../lib/auth/plan-role';
 import { Deployment, deploymentSchema, type ClusterConfig } from '../lib/model/deployment';
+import { ROLES_LOCAL } from '../lib/model/identity';
+import { STATE_PLAN_ROLE_LOCAL } from '../lib/model/state';
+import { local } from '../lib/terraform/blocks';
 import { checkProps } from '../lib/terraform/stack';
-import { text } from '../lib/terraform/text';
+import { expression, text } from '../lib/terraform/text';
 
 /** What both stacks of a cluster have: a checked config, a state backend and the AWS provider. */
 export abstract class KitStack extends TerraformStack {
@@ -22,13 +26,19 @@ export abstract class KitStack extends TerraformStack {
       config instanceof Deployment
         ? config
         : checkProps(this, name, deploymentSchema, config, (...input) => new Deployment(...input));
-    const { region, profile, roleArn, accountId } = this.deployment.cluster.identity;
+    const { region, profile, roleArn, planRoleArn, accountId } = this.deployment.cluster.identity;
     this.awsProvider = new AwsProvider(this, 'aws', {
       region,
       profile: profile && text(profile),
-      assumeRole: roleArn ? [{ roleArn }] : undefined,
+      assumeRole: roleArn && !planRoleArn ? [{ roleArn }] : undefined,
       allowedAccountIds: accountId ? [accountId] : undefined,
     });
+    if (planRoleArn) {
+      // A dynamic block, since a deploy may assume no role at all.
+      const roles = byRole(this, ROLES_LOCAL, { deploy: roleArn ? [roleArn] : [], plan: [planRoleArn] });
+      const content = { role_arn: expression('assume_role.value') };
+      this.awsProvider.addOverride('dynamic', { assume_role: { for_each: roles, content } });
+    }
     this.addBackend();
   }
 
@@ -45,6 +55,7 @@ export abstract class KitStack extends TerraformStack {
       region = cluster.identity.region,
       profile = cluster.identity.profile,
       roleArn,
+      planRoleArn,
     } = state.s3;
     const key = `${keyPrefix}${this.node.id}.tfstate`;
     const backend = new S3Backend(this, {
@@ -56,5 +67,6 @@ export abstract class KitStack extends TerraformStack {
       assumeRole: roleArn ? { roleArn } : undefined,
     });
     backend.addOverride('use_lockfile', true);
+    if (planRoleArn) local(this, STATE_PLAN_ROLE_LOCAL, planRoleArn);
   }
 }

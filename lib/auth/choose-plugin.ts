@@ -1,5 +1,5 @@
 import type { Report } from '../files/report';
-import { TOKEN_PLUGINS, type Auth, type Identity, type TokenPlugin } from '../model/identity';
+import { assumesRole, TOKEN_PLUGINS, type Auth, type Identity, type TokenPlugin } from '../model/identity';
 import type { Probe } from './probe';
 import { speaksV1beta1, TOKEN_CLIS } from './token-clis';
 
@@ -17,7 +17,7 @@ export function choosePlugin(
   const findings: string[] = [];
   const candidates =
     auth.plugin === 'auto'
-      ? TOKEN_PLUGINS.filter((plugin) => TOKEN_CLIS[plugin].assumesRoles || !identity.roleArn)
+      ? TOKEN_PLUGINS.filter((plugin) => TOKEN_CLIS[plugin].assumesRoles || !assumesRole(identity))
       : [auth.plugin];
   for (const plugin of candidates) {
     const answer = ask(plugin);

@@ -9,6 +9,8 @@ import { forEach, local } from '../terraform/blocks';
 import { KubectlProvider, KubectlServerVersion } from '../terraform/kubectl';
 import { expression, text, textMap } from '../terraform/text';
 import { detectExec } from './detection';
+import { byRole } from './plan-role';
+import { execFor, type Exec } from './token-clis';
 
 /** Rides out a CRD that is not served yet, or a webhook that is still starting: about 15 seconds. */
 const APPLY_RETRIES = 3;
@@ -24,7 +26,9 @@ export class ClusterProviders extends Construct {
 
   constructor(scope: Construct, platform: PlatformModel) {
     super(scope, 'Providers');
-    const { apiVersion, command, args, env } = detectExec(this, platform);
+    const exec = detectExec(this, platform);
+    const { apiVersion, command, env } = exec;
+    const args = this.tokenArguments(exec, platform);
     this.cluster = declare(this, DataAwsEksCluster, nameIn(this), {
       name: platform.name,
       lifecycle: platform.existing ? { postcondition: [sameVersion(platform)] } : undefined,
@@ -34,7 +38,7 @@ export class ClusterProviders extends Construct {
       host: expression(host),
       cluster_ca_certificate: expression(`base64decode(${cluster}.certificate_authority[0].data)`),
       proxy_url: platform.proxyUrl && text(platform.proxyUrl),
-      exec: { api_version: apiVersion, command, args: args.map(text), env: textMap(env) },
+      exec: { api_version: apiVersion, command, args, env: textMap(env) },
     });
 
     const kubectl = { load_config_file: false, apply_retry_count: APPLY_RETRIES };
@@ -47,6 +51,13 @@ export class ClusterProviders extends Construct {
     this.helm.addOverride('kubernetes', checked);
     this.kubernetes = new KubernetesProvider(this, 'kubernetes');
     for (const [key, value] of Object.entries(checked)) this.kubernetes.addOverride(key, value);
+  }
+
+  private tokenArguments({ command, args }: Exec, { name, identity }: PlatformModel): string[] | string {
+    const deploy = args.map(text);
+    if (!identity.planRoleArn) return deploy;
+    const plan = execFor(command, name, { ...identity, roleArn: identity.planRoleArn }).args.map(text);
+    return byRole(this, nameIn(this, 'token_arguments'), { deploy, plan });
   }
 
   /**

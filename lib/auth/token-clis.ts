@@ -6,7 +6,7 @@ export const EXEC_API_VERSION = 'client.authentication.k8s.io/v1beta1';
 
 export interface Exec {
   readonly apiVersion: string;
-  readonly command: string;
+  readonly command: TokenPlugin;
   readonly args: string[];
   readonly env: Record<string, string>;
 }

@@ -3,10 +3,11 @@ import { DataAwsIamSessionContext } from '@cdktf/provider-aws/lib/data-aws-iam-s
 import { EksAccessEntry } from '@cdktf/provider-aws/lib/eks-access-entry';
 import { EksAccessPolicyAssociation } from '@cdktf/provider-aws/lib/eks-access-policy-association';
 import { Construct } from 'constructs';
-import { CLUSTER_ADMIN, type AccessEntry } from '../model/access';
+import { CLUSTER_ADMIN, FUTURE_DEPLOYER, type AccessEntry } from '../model/access';
 import type { ClusterModel } from '../model/cluster';
+import { PLAN_ROLE_VARIABLE } from '../model/identity';
 import { addressOf, declare, nameIn } from '../terraform/addresses';
-import { forEach, local, remember, warnUnless } from '../terraform/blocks';
+import { forEach, local, remember, rule, warnUnless } from '../terraform/blocks';
 import { expression, text, textMap } from '../terraform/text';
 
 /**
@@ -23,7 +24,7 @@ export class Access extends Construct {
     let principals = local(this, nameIn(this, 'access_entries'), Object.fromEntries(entries.map(principalOf)));
     let grants = local(this, nameIn(this, 'access_policies'), Object.fromEntries(entries.flatMap(grantsOf)));
     if (deployer !== 'none') {
-      const arns = deployer === 'admin' ? this.firstDeployer() : this.earlierDeployer(grants);
+      const arns = deployer === 'admin' ? this.firstDeployer(cluster) : this.earlierDeployer(grants);
       principals = `merge({for arn in ${arns} : arn => {arn = arn, type = "STANDARD", groups = [], username = null}}, ${principals})`;
       grants = `merge(${grants}, {for arn in ${arns} : "\${arn} ${CLUSTER_ADMIN}" => {entry = arn, policy = "${CLUSTER_ADMIN}", namespaces = []}})`;
     }
@@ -53,15 +54,28 @@ export class Access extends Construct {
   }
 
   /** A list of one ARN. The session context gives the role behind a session with its path, which SSO roles need. */
-  private firstDeployer(): string {
+  private firstDeployer({ identity: { planRoleArn }, partition }: ClusterModel): string {
     const id = nameIn(this, 'deployer');
     const caller = declare(this, DataAwsCallerIdentity, id, {});
     const { issuerArn } = declare(this, DataAwsIamSessionContext, id, { arn: caller.arn });
+    const standIn = `arn:${partition}:iam::${caller.accountId}:role/${FUTURE_DEPLOYER}`;
+    const settings = planRoleArn ? this.unlessPlanRole({ issuerArn, planRoleArn, standIn }) : { input: issuerArn };
     // The first is empty if the cluster began with a declared admin; then it is whoever deploys first without one.
-    const remembered = [id, `${id}_later`].map(
-      (name) => `${addressOf(remember(this, name, { input: issuerArn }))}.input`,
-    );
+    const remembered = [id, `${id}_later`].map((name) => `${addressOf(remember(this, name, settings))}.input`);
     return `[coalesce(${remembered.join(', ')})]`;
+  }
+
+  /** The plan role is never the deployer. Its plans show a stand-in, which no apply may remember. */
+  private unlessPlanRole(
+    arns: Record<'issuerArn' | 'planRoleArn' | 'standIn', string>,
+  ): Parameters<typeof remember>[2] {
+    const caller = local(this, nameIn(this, 'caller'), arns);
+    const planning = `${caller}.issuerArn == ${caller}.planRoleArn`;
+    const message = `aws.planRoleArn is for plans only. Deploy as another role, with ${PLAN_ROLE_VARIABLE} unset.`;
+    return {
+      input: expression(`${planning} ? ${caller}.standIn : ${caller}.issuerArn`),
+      lifecycle: { precondition: [rule(`!(terraform.applying && ${planning})`, message)] },
+    };
   }
 
   /** A list of the ARN that an earlier deploy made an admin, if there is one. */

@@ -6,14 +6,27 @@ import { checkPartition, entriesOf, entryName, isToken, matching, named, referen
 import { accountOf, knownAccount, type Identity } from './identity';
 
 export const CLUSTER_ADMIN = 'AmazonEKSClusterAdminPolicy';
+/** Unlike the view policy, it covers custom resources, and the Secrets in which Helm records its releases. */
+const ADMIN_VIEW = 'AmazonEKSAdminViewPolicy';
+
+/** The role name that stands for the first deployer in a plan made by the plan role. */
+export const FUTURE_DEPLOYER = 'whoever-deploys-first';
 
 const POLICIES = new Map([
   ['cluster-admin', CLUSTER_ADMIN],
   ['admin', 'AmazonEKSAdminPolicy'],
-  ['admin-view', 'AmazonEKSAdminViewPolicy'],
+  ['admin-view', ADMIN_VIEW],
   ['edit', 'AmazonEKSEditPolicy'],
   ['view', 'AmazonEKSViewPolicy'],
 ]);
+
+const WRITING = ['cluster-admin', 'admin', 'edit'];
+
+/** The roles that the providers assume get their entries without being named in `access`. */
+const OWN_ROLES = [
+  { key: 'roleArn', policy: CLUSTER_ADMIN, spelling: 'cluster-admin', must: 'be an admin of' },
+  { key: 'planRoleArn', policy: ADMIN_VIEW, spelling: 'admin-view', must: 'read' },
+] as const;
 
 const policySchema = z.strictObject({
   namespaces: z
@@ -85,15 +98,21 @@ export function resolveAccess(props: Props, identity: Identity, report: Report):
     entries.set(entry.principalArn, resolveEntry(name, entry, here));
   }
 
-  const { roleArn } = identity;
-  if (roleArn) {
-    checkPrincipal(roleArn, report.at('aws', 'roleArn'));
-    const entry = entries.get(roleArn) ?? resolveEntry('aws.roleArn', { principalArn: roleArn }, report);
-    if (entry.type !== 'STANDARD' || entry.policies.get(CLUSTER_ADMIN)?.length) {
-      const cause = 'This principal is aws.roleArn, which must be an admin of the whole cluster.';
-      declared.get(roleArn)?.error(cause, 'Remove the type, or the namespaces of cluster-admin.');
+  for (const { key, policy, spelling, must } of OWN_ROLES) {
+    const arn = identity[key];
+    if (!arn) continue;
+    checkPrincipal(arn, report.at('aws', key));
+    const entry = entries.get(arn) ?? resolveEntry(`aws.${key}`, { principalArn: arn }, report);
+    if (entry.type !== 'STANDARD' || entry.policies.get(policy)?.length) {
+      const cause = `This principal is aws.${key}, which must ${must} the whole cluster.`;
+      declared.get(arn)?.error(cause, `Remove the type, or the namespaces of ${spelling}.`);
     }
-    entries.set(roleArn, { ...entry, policies: new Map([...entry.policies, [CLUSTER_ADMIN, []]]) });
+    const writes = key === 'planRoleArn' && WRITING.find((name) => entry.policies.has(POLICIES.get(name) ?? name));
+    if (writes) {
+      const cause = `This principal is aws.planRoleArn, which must only read, but it has the policy ${writes}.`;
+      declared.get(arn)?.error(cause, 'Remove that policy, or plan with another role.');
+    }
+    entries.set(arn, { ...entry, policies: new Map([...entry.policies, [policy, []]]) });
   }
 
   const hasAdmin = [...entries.values()].some(({ policies }) => policies.get(CLUSTER_ADMIN)?.length === 0);

@@ -14,6 +14,7 @@ import { knownAccount } from './identity';
 import { lockPathOf, readLock } from './lock';
 import { mergeTrees } from './merge';
 import { typedValue } from './typed-value';
+import { warnOfOverlaps } from './vpc-overlap';
 
 const extendable = deploymentSchema.extend({
   extends: z.array(z.string()).optional().describe('Presets to lay over the defaults, in this order.'),
@@ -74,6 +75,7 @@ export function loadConfig(path?: string, options: LoadOptions = {}): Config {
     );
   });
   checkDistinct(deployments, report.at('clusters'));
+  warnOfOverlaps(deployments, report.at('clusters'));
   if (!tolerate || deployments.length < Math.max(1, clusters.length)) report.throwIfFailed();
   return { file, deployments, warnings: report.warnings, errors: report.errors };
 }
