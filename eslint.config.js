@@ -23,7 +23,7 @@ const layer = (files, above, up = '(\\.\\.?/)+') => ({
 });
 
 const apps = ['cli', 'sandbox'];
-const constructs = ['auth', 'network', 'cluster', 'identity', 'compute', 'addons', 'workloads', 'catalog', 'terraform'];
+const constructs = ['auth', 'network', 'cluster', 'identity', 'compute', 'addons', 'workloads', 'terraform'];
 
 module.exports = tseslint.config(
   { ignores: ['dist/', '**/cdktf.out/', '**/.eks-kit/'] },
@@ -42,8 +42,8 @@ module.exports = tseslint.config(
   { rules: { 'no-restricted-imports': ['error', { patterns: [providerRoots] }] } },
   layer(['main.ts', 'stacks/**/*.ts'], apps),
   layer(['lib/**/*.ts'], [...apps, 'stacks']),
-  layer(['lib/model/*.ts'], [...apps, 'stacks', ...constructs], '(\\.\\./)+'),
-  layer(['lib/model/*/*.ts'], [...apps, 'stacks', ...constructs], '(\\.\\./){2,}'),
-  layer(['lib/{files,versions}/**/*.ts'], [...apps, 'stacks', ...constructs, 'model']),
+  layer(['lib/{model,catalog}/*.ts'], [...apps, 'stacks', ...constructs], '(\\.\\./)+'),
+  layer(['lib/{model,catalog}/*/*.ts'], [...apps, 'stacks', ...constructs], '(\\.\\./){2,}'),
+  layer(['lib/{files,versions}/**/*.ts'], [...apps, 'stacks', ...constructs, 'model', 'catalog']),
   layer(['sandbox/**/*.ts'], ['cli', 'stacks']),
 );

@@ -1,7 +1,7 @@
+export type { CatalogEntry } from './catalog/entry';
 export { Cluster, type ClusterProps } from './cluster/cluster';
 export { ExistingCluster, type ExistingClusterProps } from './cluster/existing-cluster';
 export { ConfigError } from './files/problems';
-export type { PlatformProps } from './model/platform';
 export { HelmChart, type HelmChartProps } from './workloads/helm-chart';
 export { Manifest, type ManifestProps } from './workloads/manifest';
-export { Platform } from './workloads/platform';
+export { Platform, type PlatformProps } from './workloads/platform';

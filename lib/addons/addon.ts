@@ -1,7 +1,7 @@
 import { EksAddon } from '@cdktf/provider-aws/lib/eks-addon';
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
-import type { AddonModel } from '../model/addons';
+import { POD_IDENTITY_AGENT, type AddonModel } from '../model/addons';
 import type { ClusterModel } from '../model/cluster';
 import { declare, nameIn } from '../terraform/addresses';
 import { RawBlock } from '../terraform/blocks';
@@ -13,6 +13,7 @@ const ROLES = ['service_account_role_arn', 'pod_identity_association'];
 
 interface Placement {
   readonly clusterName: string;
+  readonly roleArn?: string;
   readonly dependsOn: ITerraformDependable[];
 }
 
@@ -20,16 +21,19 @@ export function addAddon(
   scope: Construct,
   cluster: ClusterModel,
   addon: AddonModel,
-  { clusterName, dependsOn }: Placement,
+  { clusterName, roleArn, dependsOn }: Placement,
 ): EksAddon {
   const name = nameIn(scope, addon.name);
+  const { role } = addon;
   if (addon.adopt === 'managed') {
     new RawBlock(scope, `import.${name}`, {
       import: [{ to: `aws_eks_addon.${name}`, id: `${cluster.name}:${addon.name}` }],
     });
   }
+  // The CNI has its credentials from the agent.
+  const core = addon.core || addon.name === POD_IDENTITY_AGENT;
   // The kit's own cluster starts without core components, so any copy is ours. Elsewhere it may be someone else's.
-  const mayOverwrite = cluster.existing ? addon.adopt === 'self-managed' : addon.core;
+  const mayOverwrite = cluster.existing ? addon.adopt === 'self-managed' : core;
   return declare(scope, EksAddon, name, {
     clusterName,
     addonName: addon.name,
@@ -38,10 +42,12 @@ export function addAddon(
     configurationValues: encode(addon.configuration),
     resolveConflictsOnCreate: mayOverwrite ? 'OVERWRITE' : 'NONE',
     resolveConflictsOnUpdate: 'OVERWRITE',
-    preserve: addon.core || addon.adopt !== undefined,
-    serviceAccountRoleArn: addon.roleArn,
+    preserve: core || addon.adopt !== undefined,
+    serviceAccountRoleArn: role?.method === 'irsa' ? roleArn : undefined,
+    podIdentityAssociation:
+      roleArn && role?.method === 'pod-identity' ? [{ roleArn, serviceAccount: role.serviceAccount }] : undefined,
     tags: textMap(cluster.tags),
     dependsOn,
-    lifecycle: cluster.existing && !addon.roleArn ? { ignoreChanges: ROLES } : undefined,
+    lifecycle: cluster.existing && !role ? { ignoreChanges: ROLES } : undefined,
   });
 }

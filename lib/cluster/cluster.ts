@@ -1,19 +1,21 @@
 import type { EksAddon } from '@cdktf/provider-aws/lib/eks-addon';
-import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
-import { addAddon } from '../addons/addon';
 import { warnOfUnfinishedAddons } from '../addons/unfinished';
-import { ManagedNodeGroup } from '../compute/managed-node-group';
+import { Compute } from '../compute/compute';
+import type { Karpenter } from '../compute/karpenter';
 import { fail } from '../files/problems';
+import type { WorkloadRoles } from '../identity/workload-roles';
 import { ClusterModel, clusterSchema, type ClusterProps as ClusterSettings } from '../model/cluster';
 import { NewVpc } from '../network/new-vpc';
 import { SuppliedSubnets } from '../network/supplied-subnets';
-import { declare, nameIn, setAddressPrefix } from '../terraform/addresses';
-import { TerraformData } from '../terraform/blocks';
+import { addressOf, setAddressPrefix } from '../terraform/addresses';
 import { checkProps, prepareStack } from '../terraform/stack';
 import { Access } from './access';
+import { Components } from './components';
 import { ControlPlane } from './control-plane';
 import { guardOrigin } from './guards';
+import { guardInstalled } from './installed-entries';
+import { rememberModel } from './models';
 import { LiveCluster } from './live-cluster';
 
 export type ClusterProps = Omit<ClusterSettings, 'existing'> & {
@@ -27,13 +29,18 @@ export class Cluster extends Construct {
   readonly network: NewVpc | SuppliedSubnets;
   readonly controlPlane: ControlPlane;
   readonly access: Access;
-  readonly nodeGroups: Readonly<Record<string, ManagedNodeGroup>>;
+  readonly compute: Compute;
+  /** The managed ones. */
+  readonly nodeGroups: Compute['nodeGroups'];
   readonly addons: Readonly<Record<string, EksAddon>>;
+  readonly identity: WorkloadRoles;
+  readonly karpenter?: Karpenter;
 
   constructor(scope: Construct, id: string, props: ClusterProps | ClusterModel) {
     super(scope, id);
     const model = props instanceof ClusterModel ? props : this.check(props);
     prepareStack(this, model.protect, 'cluster');
+    rememberModel(this, model);
     guardOrigin(this, model);
     this.clusterName = model.name;
 
@@ -43,35 +50,33 @@ export class Cluster extends Construct {
         ? new NewVpc(this, model, model.network, live)
         : new SuppliedSubnets(this, model, model.network, live);
     this.controlPlane = new ControlPlane(this, model, this.network, live);
-    const clusterName = this.controlPlane.resource.name;
-    this.access = new Access(this, model, clusterName);
-
-    const addons = (beforeNodes: boolean, dependsOn: ITerraformDependable[]): [string, EksAddon][] =>
-      model.addons
-        .filter((addon) => addon.beforeNodes === beforeNodes)
-        .map((addon) => {
-          const configuration = {
-            ...addon.configuration,
-            ...(addon.name === 'vpc-cni' && this.network.cniConfiguration),
-          };
-          return [addon.name, addAddon(this, model, { ...addon, configuration }, { clusterName, dependsOn })];
-        });
-    const early = addons(true, []);
+    this.access = new Access(this, model, this.controlPlane.resource.name);
+    guardInstalled(this, model, live.clusters);
     warnOfUnfinishedAddons(this, model, live);
-    const dependsOn = [...early.map(([, addon]) => addon), ...this.network.egress];
-    const groups = model.nodeGroups.map((group) => {
-      const placement = { clusterName, subnetIds: this.network.nodeSubnetIds, dependsOn, live };
-      return [group.name, new ManagedNodeGroup(this, model, group, placement)] as const;
+
+    const components = new Components(this, model, addressOf(this.controlPlane.resource));
+    const addons = model.addons.map((addon) =>
+      addon.name === 'vpc-cni'
+        ? { ...addon, configuration: { ...addon.configuration, ...this.network.cniConfiguration } }
+        : addon,
+    );
+    const early = components.addAddons(
+      addons.filter(({ beforeNodes }) => beforeNodes),
+      [],
+    );
+    const dependsOn = [...early, ...this.network.egress];
+    this.compute = new Compute(this, model, {
+      controlPlane: this.controlPlane,
+      network: this.network,
+      live,
+      dependsOn,
     });
-    const resources = groups.map(([, group]) => group.resource);
-    const late = addons(false, resources);
-    // A removed group is deleted only after all that depended on it is updated, and so after a new group is ready.
-    declare(this, TerraformData, nameIn(this, 'node_groups'), {
-      input: groups.map(([name]) => name),
-      dependsOn: resources,
-    });
-    this.nodeGroups = Object.fromEntries(groups);
-    this.addons = Object.fromEntries([...early, ...late]);
+    components.addAddons(
+      addons.filter(({ beforeNodes }) => !beforeNodes),
+      this.compute.resources,
+    );
+    this.nodeGroups = this.compute.nodeGroups;
+    ({ addons: this.addons, identity: this.identity, karpenter: this.karpenter } = components);
   }
 
   private check({ addressPrefix = 'eks', ...settings }: ClusterProps): ClusterModel {

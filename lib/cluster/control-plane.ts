@@ -3,7 +3,7 @@ import { EksCluster } from '@cdktf/provider-aws/lib/eks-cluster';
 import { KmsKey } from '@cdktf/provider-aws/lib/kms-key';
 import type { SecurityGroup } from '@cdktf/provider-aws/lib/security-group';
 import { Construct } from 'constructs';
-import { ServiceRole } from '../identity/service-role';
+import { Role, trustService } from '../identity/role';
 import type { ClusterModel } from '../model/cluster';
 import type { Network } from '../network/network';
 import { declare, nameIn } from '../terraform/addresses';
@@ -20,7 +20,7 @@ export class ControlPlane extends Construct {
   /** Admits clients to the private endpoint. */
   readonly securityGroup: SecurityGroup;
   /** Absent where one was supplied. */
-  readonly role?: ServiceRole;
+  readonly role?: Role;
   /** Absent where one was supplied, or encryption is off. */
   readonly key?: KmsKey;
 
@@ -78,11 +78,10 @@ export class ControlPlane extends Construct {
     this.guardKey(cluster);
   }
 
-  private addRole({ name, partition, tags }: ClusterModel): ServiceRole {
-    return new ServiceRole(this, nameIn(this, 'cluster'), {
+  private addRole({ name, partition, tags }: ClusterModel): Role {
+    return new Role(this, nameIn(this, 'cluster'), {
       label: `${name}-cluster`,
-      service: 'eks.amazonaws.com',
-      actions: ['sts:AssumeRole', 'sts:TagSession'],
+      trust: trustService('eks.amazonaws.com', ['sts:AssumeRole', 'sts:TagSession']),
       partition,
       managedPolicies: ['AmazonEKSClusterPolicy'],
       tags,

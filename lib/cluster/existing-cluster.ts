@@ -2,11 +2,15 @@ import { DataAwsEksCluster } from '@cdktf/provider-aws/lib/data-aws-eks-cluster'
 import type { EksAddon } from '@cdktf/provider-aws/lib/eks-addon';
 import { Construct } from 'constructs';
 import type { z } from 'zod';
-import { addAddon } from '../addons/addon';
+import type { Karpenter } from '../compute/karpenter';
+import type { WorkloadRoles } from '../identity/workload-roles';
 import { ClusterModel, clusterSchema } from '../model/cluster';
-import { declare, nameIn } from '../terraform/addresses';
+import { addressOf, declare, nameIn } from '../terraform/addresses';
 import { checkProps, prepareStack } from '../terraform/stack';
+import { Components } from './components';
 import { guardOrigin, sameVersion } from './guards';
+import { guardInstalled } from './installed-entries';
+import { rememberModel } from './models';
 
 const schema = clusterSchema.pick({
   clusterName: true,
@@ -15,15 +19,20 @@ const schema = clusterSchema.pick({
   protect: true,
   tags: true,
   addons: true,
+  workloadIdentity: true,
+  serviceAccounts: true,
+  catalog: true,
 });
 
 export type ExistingClusterProps = z.input<typeof schema>;
 
-/** The declared add-ons of a cluster that was made elsewhere. Destroying it leaves the core components running. */
+/** The declared add-ons and roles of a cluster that was made elsewhere. Destroying it leaves the core components running. */
 export class ExistingCluster extends Construct {
   readonly clusterName: string;
   readonly data: DataAwsEksCluster;
   readonly addons: Readonly<Record<string, EksAddon>>;
+  readonly identity: WorkloadRoles;
+  readonly karpenter?: Karpenter;
 
   constructor(scope: Construct, id: string, props: ExistingClusterProps | ClusterModel) {
     super(scope, id);
@@ -38,15 +47,16 @@ export class ExistingCluster extends Construct {
             (settings, context, report) => new ClusterModel({ ...settings, existing: true }, context, report),
           );
     prepareStack(this, model.protect, 'cluster');
+    rememberModel(this, model);
     guardOrigin(this, model);
     this.clusterName = model.name;
     this.data = declare(this, DataAwsEksCluster, nameIn(this, 'existing'), {
       name: model.name,
       lifecycle: { postcondition: [sameVersion(model)] },
     });
-    const placement = { clusterName: this.data.name, dependsOn: [] };
-    this.addons = Object.fromEntries(
-      model.addons.map((addon) => [addon.name, addAddon(this, model, addon, placement)]),
-    );
+    guardInstalled(this, model, `[${addressOf(this.data)}]`);
+    const components = new Components(this, model, addressOf(this.data));
+    components.addAddons(model.addons, []);
+    ({ addons: this.addons, identity: this.identity, karpenter: this.karpenter } = components);
   }
 }

@@ -4,8 +4,7 @@ import type { LaunchTemplate } from '@cdktf/provider-aws/lib/launch-template';
 import { Token, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import type { LiveCluster } from '../cluster/live-cluster';
-import { addIpv6CniPolicy } from '../identity/ipv6-cni-policy';
-import { ServiceRole } from '../identity/service-role';
+import { Role, trustService } from '../identity/role';
 import type { ClusterModel } from '../model/cluster';
 import type { NodeGroupModel } from '../model/node-groups';
 import { addressOf, declare, nameIn } from '../terraform/addresses';
@@ -27,24 +26,20 @@ interface Placement {
 /** A managed node group with its own role and launch template. */
 export class ManagedNodeGroup extends Construct {
   readonly resource: EksNodeGroup;
-  readonly role: ServiceRole;
+  readonly role: Role;
   readonly launchTemplate: LaunchTemplate;
 
   constructor(scope: Construct, cluster: ClusterModel, group: NodeGroupModel, placement: Placement) {
     super(scope, `NodeGroup.${group.name}`);
     const id = nameIn(this, 'nodes', group.name);
-    this.role = new ServiceRole(this, id, {
+    this.role = new Role(this, id, {
       label: `${cluster.name}-${group.name}`,
-      service: 'ec2.amazonaws.com',
-      actions: ['sts:AssumeRole'],
+      trust: trustService('ec2.amazonaws.com'),
       partition: cluster.partition,
-      managedPolicies: ['AmazonEKSWorkerNodePolicy', 'AmazonEKS_CNI_Policy', 'AmazonEC2ContainerRegistryPullOnly'],
+      managedPolicies: ['AmazonEKSWorkerNodePolicy', 'AmazonEC2ContainerRegistryPullOnly'],
       tags: group.tags,
     });
     this.launchTemplate = addLaunchTemplate(this, id, cluster, group);
-    const ipv6Policy = cluster.network.ipv6
-      ? [addIpv6CniPolicy(this, `${id}_ipv6`, this.role.role, cluster.partition)]
-      : [];
 
     const { version, amiType, instanceTypes, minSize, maxSize } = group;
     const capacityType = group.spot ? 'SPOT' : 'ON_DEMAND';
@@ -70,7 +65,7 @@ export class ManagedNodeGroup extends Construct {
       labels: group.labels,
       taint: group.taints.map(({ key, value, effect }) => ({ key, value, effect: TAINT_EFFECTS[effect] })),
       tags: textMap(group.tags),
-      dependsOn: [...placement.dependsOn, ...this.role.attachments, ...ipv6Policy],
+      dependsOn: [...placement.dependsOn, ...this.role.attachments],
       lifecycle: {
         createBeforeDestroy: true,
         precondition: held,

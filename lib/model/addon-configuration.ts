@@ -4,7 +4,7 @@ import type { Report } from '../files/report';
 import { closest } from '../files/suggest';
 import { checkValue } from './check';
 import { checked, freeForm, isMap, isToken } from './fields';
-import type { NetworkModel } from './network';
+import type { Topology } from './network';
 import { checkPlainData } from './plain-data';
 
 type Configuration = Record<string, unknown>;
@@ -65,12 +65,7 @@ const KNOWN_KEYS = new Map<string, Record<string, z.ZodType>>([
 ]);
 
 /** What EKS gets as `configuration_values`. It checks them only at apply, so what is known is checked here. */
-export function resolveConfiguration(
-  addon: string,
-  props: Props,
-  network: NetworkModel,
-  report: Report,
-): Configuration {
+export function resolveConfiguration(addon: string, props: Props, network: Topology, report: Report): Configuration {
   const here = report.at('configuration');
   checkPlainData(props.configuration ?? {}, here);
   const configuration = addon === 'vpc-cni' ? cniConfiguration(props, network, report) : (props.configuration ?? {});
@@ -102,7 +97,7 @@ function checkKeys(
   }
 }
 
-function cniConfiguration(props: Props, network: NetworkModel, report: Report): Configuration {
+function cniConfiguration(props: Props, network: Topology, report: Report): Configuration {
   const { env: given = {}, enableNetworkPolicy, ...rest } = props.configuration ?? {};
   if (!isMap(given)) return { ...rest, env: given };
   const env = Object.fromEntries(Object.entries(given).map(([name, value]) => [name, asText(value)]));

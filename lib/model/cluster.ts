@@ -1,18 +1,23 @@
 import { z } from 'zod';
-import type { Report } from '../files/report';
+import { readCatalog, resolveCatalog, type CatalogModel } from '../catalog/installer';
+import { checkCatalog } from '../catalog/rules';
+import { catalogSchema } from '../catalog/schema';
+import { Report } from '../files/report';
 import { minorOf } from '../versions/kubernetes';
 import { partitionOf } from '../versions/regions';
 import { accessShape, resolveAccess, type AccessModel } from './access';
 import { addonsSchema, resolveAddons, type AddonModel } from './addons';
-import { checkCompute } from './compute-rules';
+import { computeFacts, computeShape, resolveCompute, type ComputeModel } from './compute/compute';
 import { controlPlaneShape, resolveControlPlane, type ControlPlaneModel } from './control-plane';
 import { entriesOf, kubernetesVersion } from './fields';
 import { currentPins } from './lock';
-import { networkSchema, resolveNetwork, type NetworkModel } from './network';
-import { nodeGroupsSchema, resolveNodeGroups, type NodeGroupModel } from './node-groups';
+import { networkSchema, resolveTopology, type NetworkModel } from './network';
+import { resolveServiceAccounts, serviceAccountsSchema, type ServiceAccountModel } from './service-accounts';
 import { checkSupport } from './support';
 import { resolveTags, tagsSchema, type Tags } from './tags';
 import { Target, targetShape, type Context } from './target';
+import { resolveVpcEndpoints } from './vpc-endpoints';
+import { resolveWorkloadIdentity, workloadIdentitySchema, type WorkloadIdentity } from './workload-roles';
 
 /** All that lives in AWS. */
 export const clusterSchema = z.strictObject({
@@ -24,10 +29,13 @@ export const clusterSchema = z.strictObject({
   network: networkSchema.optional().describe('A new VPC, or subnets that you supply.'),
   ...controlPlaneShape,
   ...accessShape,
-  nodeGroups: nodeGroupsSchema.optional().describe('Managed node groups.'),
+  ...computeShape,
   addons: addonsSchema
     .optional()
     .describe('Managed add-ons. vpc-cni, kube-proxy and coredns are on without being named.'),
+  workloadIdentity: workloadIdentitySchema.optional().describe('How pods get their IAM roles.'),
+  serviceAccounts: serviceAccountsSchema.optional().describe('Service accounts with an IAM role.'),
+  catalog: catalogSchema.optional().describe('Components that come with their IAM, wiring and order.'),
 });
 
 export type ClusterProps = z.input<typeof clusterSchema>;
@@ -40,8 +48,13 @@ export class ClusterModel extends Target {
   readonly network: NetworkModel;
   readonly controlPlane: ControlPlaneModel;
   readonly access: AccessModel;
-  readonly nodeGroups: readonly NodeGroupModel[];
+  readonly compute: ComputeModel;
+  /** The managed ones. */
+  readonly nodeGroups: ComputeModel['nodeGroups'];
   readonly addons: readonly AddonModel[];
+  readonly serviceAccounts: readonly ServiceAccountModel[];
+  readonly catalog: readonly CatalogModel[];
+  readonly workloadIdentity: WorkloadIdentity;
 
   constructor(props: z.output<typeof clusterSchema>, context: Context, report: Report) {
     super(props, context, report);
@@ -55,35 +68,77 @@ export class ClusterModel extends Target {
     this.rollbackFrom = rollbackFrom;
     this.partition = partitionOf(region);
     this.tags = resolveTags({}, props.tags, report.at('tags'));
-    const addonNames = entriesOf(props.addons).map(([name]) => name);
-    this.network = resolveNetwork(props.network, region, addonNames, report.at('network'));
-    this.controlPlane = resolveControlPlane(props, region, this.network, report);
     this.access = resolveAccess(props, this.identity, report);
 
     const { lock } = context;
     const pins = currentPins(context.name, version, lock?.pins, report.at('version'));
     // A stale lock has been reported; the versions that it lacks need no errors of their own.
     const pinning = lock?.beingWritten === true || pins !== lock?.pins;
+    const { name, existing, tags } = this;
+    const network = resolveTopology(props.network, region, report.at('network'));
+    const compute = computeFacts(props);
+    const lines = readCatalog(props.catalog, context.directory, report.at('catalog'));
+    const launchesNodes = lines.some(({ entry }) => entry.launchesNodes);
+    const ownNodes =
+      existing || compute.ec2Nodes || launchesNodes || (!compute.autoMode && compute.fargateSelectors.length === 0);
     const surroundings = {
+      ...{ name, region, version, existing, tags, network, compute, launchesNodes, ownNodes, pins, pinning },
       key: context.name,
-      version,
-      existing: this.existing,
-      tags: this.tags,
-      network: this.network,
-      pins,
-      pinning,
+      directory: context.directory,
+      ipv6: network.ipv6,
+      isolated: network.isolated,
+      subnetIds: network.kind === 'supplied' ? network.subnetIds : undefined,
+      hasNodes: ownNodes || compute.autoMode,
+      method: props.workloadIdentity?.method,
     };
-    this.nodeGroups = resolveNodeGroups(props.nodeGroups, surroundings, report.at('nodeGroups'));
-    this.addons = resolveAddons(props.addons, surroundings, report.at('addons'));
-    if (!this.existing && !report.isMuted('existing'))
-      checkCompute(this.nodeGroups, this.addons, this.network.ipv6, report);
-    if (lock && !pinning && this.protect && this.addons.some(({ versionFrom }) => versionFrom === 'table')) {
+
+    this.serviceAccounts = resolveServiceAccounts(props.serviceAccounts, surroundings, report.at('serviceAccounts'));
+    // Entries look at the groups, and the groups' rules at the entries' add-ons: so the groups are first read unchecked.
+    const unchecked = { ...surroundings, network: { ...network, endpoints: { needed: [], created: [] } }, addons: [] };
+    const nodeGroups = lines.length > 0 ? resolveCompute(props, unchecked, new Report()).groups : [];
+    this.catalog = resolveCatalog(lines, { ...surroundings, nodeGroups });
+    const roles = [...this.serviceAccounts, ...this.catalog].flatMap(({ role }) => role ?? []);
+    const catalog = this.catalog.flatMap(({ addon }) => addon ?? []);
+    this.addons = resolveAddons(props.addons, { catalog, roles }, surroundings, report.at('addons'));
+    const allRoles = [...this.addons.flatMap(({ role }) => role ?? []), ...roles];
+    this.workloadIdentity = resolveWorkloadIdentity(
+      props.workloadIdentity,
+      allRoles,
+      existing,
+      report.at('workloadIdentity'),
+    );
+
+    const services = [
+      ...[compute, this.workloadIdentity, ...this.catalog].flatMap((topic) => topic.services),
+      ...this.addons.flatMap(({ service }) => service ?? []),
+    ];
+    const needs = { services, isolated: network.isolated, supplied: network.kind === 'supplied' };
+    this.network = {
+      ...network,
+      endpoints: resolveVpcEndpoints(props.network?.endpoints, needs, report.at('network', 'endpoints')),
+    };
+    this.controlPlane = resolveControlPlane(props, region, this.network, report);
+    this.compute = resolveCompute(props, { ...surroundings, network: this.network, addons: this.addons }, report);
+    this.nodeGroups = this.compute.nodeGroups;
+    // With compute left out for its own mistakes, entries would seem to have nowhere to run.
+    if (!Object.keys(computeShape).some((key) => report.isMuted(key)))
+      checkCatalog(this.catalog, this.addons, report.at('catalog'));
+
+    const floats =
+      this.addons.some(({ versionFrom }) => versionFrom === 'table') ||
+      this.catalog.some(({ chartVersion }) => chartVersion?.from === 'table');
+    if (lock && !pinning && this.protect && floats) {
       report.warn(
         'This cluster is protected but not locked, so updating the kit may move its add-on versions.',
         'Run "eks-kit lock", and commit eks.lock.json.',
       );
     }
   }
+}
+
+function isOn(compute: boolean | object | undefined): true | undefined {
+  const entries = typeof compute === 'object' ? Object.values(compute) : [compute];
+  return entries.some(Boolean) || undefined;
 }
 
 /** Keys about what the kit creates, and so about nothing on a cluster that was made elsewhere. */
@@ -93,7 +148,7 @@ function refuseOwnerKeys(props: z.output<typeof clusterSchema>, report: Report):
     ...{ network, logging, encryption, clusterRoleArn, deployerAdmin, rollbackFrom },
     endpoint: Object.keys(props.endpoint ?? {}).find((key) => key !== 'proxyUrl'),
     access: entriesOf(props.access)[0],
-    nodeGroups: entriesOf(props.nodeGroups)[0],
+    ...Object.fromEntries(Object.keys(computeShape).map((key) => [key, isOn(props[key as keyof typeof computeShape])])),
   };
   for (const [key, value] of Object.entries(given)) {
     if (value === undefined) continue;

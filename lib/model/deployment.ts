@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { Report } from '../files/report';
 import { checkValue } from './check';
 import { ClusterModel, clusterSchema } from './cluster';
-import { checkPartition, clusterName } from './fields';
+import { clusterName } from './fields';
 import { PlatformModel, platformSchema } from './platform';
-import { stateSchema, type State } from './state';
+import { checkState, stateSchema, type State } from './state';
 import type { Context } from './target';
 import { warnOfPublicImages } from './workloads/public-images';
 
@@ -41,10 +41,10 @@ export class Deployment {
     this.name = context.name;
     this.waivers = props.upgrade?.waivers ?? {};
     this.state = props.state ?? {};
-    if (this.state.s3)
-      checkPartition(this.state.s3.roleArn, this.state.s3.region ?? props.region, report.at('state', 's3', 'roleArn'));
+
     this.cluster = new ClusterModel(props, context, report);
-    this.platform = new PlatformModel(props, context, report);
+    this.platform = new PlatformModel(props, context, report, this.cluster);
+    checkState(this.state, this.cluster.identity, report.at('state'));
     if (this.cluster.network.isolated) warnOfPublicImages(this.platform, report);
   }
 }

@@ -8,3 +8,9 @@ export function shortHash(text: string): string {
 export function fitted(name: string, limit: number): string {
   return name.length <= limit ? name : `${name.slice(0, limit - 9)}-${shortHash(name)}`;
 }
+
+/** A name of up to 64 characters that no other cluster of the account has, in any region. */
+export function globalName(cluster: { readonly name: string; readonly region: string }, ...parts: string[]): string {
+  const readable = [cluster.name, ...parts].join('-').slice(0, 55);
+  return `${readable}-${shortHash([cluster.region, cluster.name, ...parts].join('/'))}`;
+}

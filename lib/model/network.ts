@@ -3,7 +3,7 @@ import type { Report } from '../files/report';
 import { FORBIDDEN_ZONE_IDS } from '../versions/regions';
 import { isPrivate, overlaps, prefixOf, privateBlockOf } from './cidr';
 import { cidr, isToken, matching, reference, refuseRepeats } from './fields';
-import { resolveVpcEndpoints, vpcEndpointsSchema, type VpcEndpoints } from './vpc-endpoints';
+import { vpcEndpointsSchema, type VpcEndpoints } from './vpc-endpoints';
 
 /** A zone's letter is its place in the address range, and there are six places. */
 export const ZONE_LETTERS = ['a', 'b', 'c', 'd', 'e', 'f'] as const;
@@ -61,20 +61,17 @@ export interface SuppliedNetwork {
   readonly assumeEgress: boolean;
 }
 
-export type NetworkModel = (NewNetwork | SuppliedNetwork) & {
+export type Topology = (NewNetwork | SuppliedNetwork) & {
   readonly serviceCidr?: string;
   readonly ipv6: boolean;
   /** The nodes are known to have no route to the internet. */
   readonly isolated: boolean;
-  readonly endpoints: VpcEndpoints;
 };
 
-export function resolveNetwork(
-  props: NetworkProps = {},
-  region: string,
-  addons: readonly string[],
-  report: Report,
-): NetworkModel {
+/** The endpoints are resolved last, as every other topic may need some. */
+export type NetworkModel = Topology & { readonly endpoints: VpcEndpoints };
+
+export function resolveTopology(props: NetworkProps = {}, region: string, report: Report): Topology {
   const supplied = props.vpcId !== undefined || props.subnetIds !== undefined;
   const network = supplied ? resolveSupplied(props, report) : resolveNew(props, region, report);
   const ipv6 = props.ipFamily === 'ipv6';
@@ -83,8 +80,8 @@ export function resolveNetwork(
   for (const key of ['serviceCidr', 'podCidr'] as const) {
     if (ipv6 && props[key]) report.at(key).error(`An IPv6 cluster takes no ${key}.`, 'Remove it, or ipFamily.');
   }
-  const endpoints = resolveVpcEndpoints(props.endpoints, { addons, isolated, supplied }, report.at('endpoints'));
-  return { ...network, serviceCidr: props.serviceCidr, ipv6, isolated, endpoints };
+
+  return { ...network, serviceCidr: props.serviceCidr, ipv6, isolated };
 }
 
 /** Sorted, so that their order in the file changes nothing. */

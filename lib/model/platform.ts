@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { Report } from '../files/report';
+import type { ClusterModel } from './cluster';
 import { checkProxyUrl, proxyShape } from './endpoint';
 import { entriesOf, entryName, named } from './fields';
 import { authSchema, resolveAuth, type Auth } from './identity';
 import { Target, targetShape, type Context } from './target';
 import { chartSchema, resolveChart, type ChartModel } from './workloads/charts';
+import { clusterEntries } from './workloads/cluster-entries';
 import { manifestSchema, resolveManifests, type ManifestModel } from './workloads/manifests';
 import { joinScopes } from './workloads/scopes';
 import { checkWorkloads } from './workloads/together';
@@ -27,23 +29,28 @@ export class PlatformModel extends Target {
   readonly charts: readonly ChartModel[];
   readonly manifests: readonly ManifestModel[];
 
-  constructor(props: z.output<typeof platformSchema>, context: Context, report: Report) {
+  constructor(props: z.output<typeof platformSchema>, context: Context, report: Report, cluster?: ClusterModel) {
     super(props, context, report);
     const { directory } = context;
     this.proxyUrl = props.endpoint?.proxyUrl;
     checkProxyUrl(this.proxyUrl, report.at('endpoint', 'proxyUrl'));
     this.auth = resolveAuth(props.auth, this.identity, report.at('auth'));
     const charts = entriesOf(props.charts);
-    this.charts = charts.flatMap(
-      ([name, chart]) => resolveChart(name, chart, directory, report.at('charts', name)) ?? [],
-    );
-    this.manifests = resolveManifests(
+    this.charts = [
+      ...(cluster?.catalog.flatMap((entry) => entry.charts) ?? []),
+      ...charts.flatMap(([name, chart]) => resolveChart(name, chart, directory, report.at('charts', name)) ?? []),
+    ];
+    const known = { directory, version: this.version, scopes: joinScopes(this.charts) };
+    const bases = cluster ? clusterEntries(cluster, known, report) : [];
+    const manifests = resolveManifests(
       entriesOf(props.manifests).map(([name, manifest]) => [name, manifest, report.at('manifests', name)]),
-      { directory, version: this.version, scopes: joinScopes(this.charts) },
+      { ...known, scopes: joinScopes([known, ...bases]) },
     );
+    this.manifests = [...bases, ...manifests];
     const resolved = new Set(this.charts.map(({ id }) => id));
     const unresolved = charts.map(([name]) => `charts.${name}`).filter((id) => !resolved.has(id));
     // With a section left out for its own mistakes, `after` would seem to name entries that do not exist.
-    if (!report.isMuted('charts') && !report.isMuted('manifests')) checkWorkloads(this, report, unresolved);
+    if (!['charts', 'manifests', 'catalog'].some((key) => report.isMuted(key)))
+      checkWorkloads(this, report, unresolved);
   }
 }

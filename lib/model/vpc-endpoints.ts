@@ -6,12 +6,6 @@ import { matching } from './fields';
 /** What any node needs: EC2 for its bootstrap and the CNI, and ECR with the S3 behind it for images. */
 const FOR_NODES = ['ec2', 'ecr.api', 'ecr.dkr', 's3'];
 
-const FOR_ADDONS = new Map([
-  ['eks-pod-identity-agent', 'eks-auth'],
-  ['aws-efs-csi-driver', 'elasticfilesystem'],
-  ['amazon-cloudwatch-observability', 'logs'],
-]);
-
 const service = matching(
   /^(?!(cn\.)?com\.)[a-z0-9][a-z0-9.-]*$/,
   'the short name of a service',
@@ -32,13 +26,11 @@ export interface VpcEndpoints {
 
 export function resolveVpcEndpoints(
   props: z.output<typeof vpcEndpointsSchema> = {},
-  cluster: { readonly addons: readonly string[]; readonly isolated: boolean; readonly supplied: boolean },
+  cluster: { readonly services: readonly string[]; readonly isolated: boolean; readonly supplied: boolean },
   report: Report,
 ): VpcEndpoints {
   const { create = cluster.isolated, extra = [], present = [] } = props;
-  const needed = [
-    ...new Set([...FOR_NODES, ...cluster.addons.flatMap((name) => FOR_ADDONS.get(name) ?? []), ...extra]),
-  ].sort();
+  const needed = [...new Set([...FOR_NODES, ...cluster.services, ...extra])].sort();
   if (cluster.isolated && !create)
     report.at('create').error('With nat: none, nodes could not reach AWS without endpoints.', 'Remove it.');
   if (extra.length > 0 && !create)

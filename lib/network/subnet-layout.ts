@@ -51,6 +51,8 @@ export class SubnetLayout {
 
   addSubnets(tier: Tier, range: string, dependsOn?: ITerraformDependable[]): Subnet {
     const { scope, cluster, vpc } = this;
+    const launchers = tier === 'private' ? cluster.catalog.filter(({ entry }) => entry.launchesNodes) : [];
+    const discovery = launchers[0]?.context.provisioning.discoveryTags;
     const ipv6Range = `cidrsubnet(${addressOf(vpc)}.ipv6_cidr_block, 8, ${TIERS[tier].ipv6Offset} + ${slotOf('each.key')})`;
     return this.perZone(
       declare(scope, Subnet, nameIn(scope, tier), {
@@ -58,7 +60,7 @@ export class SubnetLayout {
         availabilityZone: expression('each.key'),
         cidrBlock: expression(subnetCidr(range, tier, 'each.key')),
         ...(cluster.network.ipv6 && { ipv6CidrBlock: expression(ipv6Range), assignIpv6AddressOnCreation: true }),
-        tags: { ...nameTags(cluster, `-${tier}-\${each.key}`), ...TIERS[tier].tags },
+        tags: { ...nameTags(cluster, `-${tier}-\${each.key}`), ...TIERS[tier].tags, ...discovery },
         dependsOn,
       }),
     );

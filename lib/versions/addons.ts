@@ -1,3 +1,5 @@
+import { minorOf } from './kubernetes';
+
 export const CORE_ADDONS = ['vpc-cni', 'kube-proxy', 'coredns'] as const;
 export type CoreAddon = (typeof CORE_ADDONS)[number];
 
@@ -24,6 +26,40 @@ export const CORE_ADDON_VERSIONS: Readonly<Record<string, Readonly<Record<CoreAd
   '1.36': { 'vpc-cni': 'v1.23.2-eksbuild.8', 'kube-proxy': 'v1.36.0-eksbuild.58', coredns: 'v1.14.7-eksbuild.22' },
   '1.37': { 'vpc-cni': 'v1.23.2-eksbuild.8', 'kube-proxy': 'v1.37.0-eksbuild.32', coredns: 'v1.14.7-eksbuild.22' },
 };
+
+/**
+ * No AWS document lists versions of other add-ons. These were seen in public configurations, each from the given minor
+ * on; "eks-kit lock" asks EKS itself.
+ */
+const OTHER_ADDON_VERSIONS = new Map<string, readonly (readonly [firstMinor: number, version: string])[]>([
+  [
+    'eks-pod-identity-agent',
+    [
+      [26, 'v1.3.2-eksbuild.2'],
+      [31, 'v1.3.10-eksbuild.2'],
+      [34, 'v1.3.10-eksbuild.3'],
+      [37, 'v1.4.1-eksbuild.3'],
+    ],
+  ],
+  [
+    'aws-ebs-csi-driver',
+    [
+      [26, 'v1.36.0-eksbuild.1'],
+      [31, 'v1.63.1-eksbuild.1'],
+      [34, 'v1.66.0-eksbuild.1'],
+      [37, 'v1.67.2-eksbuild.1'],
+    ],
+  ],
+  ['aws-efs-csi-driver', [[31, 'v3.4.1-eksbuild.1']]],
+  ['amazon-cloudwatch-observability', [[32, 'v6.5.0-eksbuild.1']]],
+]);
+
+/** The kit's version of an add-on for a Kubernetes minor, if it knows one. */
+export function tableVersion(name: string, kubernetesVersion: string): string | undefined {
+  const core = CORE_ADDON_VERSIONS[kubernetesVersion];
+  if (isCoreAddon(name)) return core?.[name];
+  return core && OTHER_ADDON_VERSIONS.get(name)?.findLast(([first]) => first <= minorOf(kubernetesVersion))?.[1];
+}
 
 export const ADDON_VERSION = /^v(\d+)\.(\d+)\.(\d+)-eksbuild\.(\d+)$/;
 

@@ -2,10 +2,12 @@ import type { Release } from '@cdktf/provider-helm/lib/release';
 import { TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import type { ClusterProviders } from '../auth/providers';
+import { markInstalled } from '../cluster/installed-entries';
 import { fail } from '../files/problems';
 import type { ChartModel } from '../model/workloads/charts';
 import type { ManifestModel } from '../model/workloads/manifests';
 import { describeObject } from '../model/workloads/objects';
+import { addressOf } from '../terraform/addresses';
 import type { KubectlManifest } from '../terraform/kubectl';
 import { addObject } from './object-resource';
 import { Ordering } from './ordering';
@@ -20,6 +22,7 @@ const installers = new WeakMap<TerraformStack, Installer>();
 export class Installer extends Construct {
   readonly ordering: Ordering;
   private readonly ids = new Set<string>();
+  private readonly implied = new Map<string, KubectlManifest>();
 
   static of(scope: Construct): Installer {
     const place = { file: scope.node.path, path: [] };
@@ -47,7 +50,8 @@ export class Installer extends Construct {
     this.claim(scope, chart.id);
     this.ordering.charts.push(chart);
     logInFor(this, this.providers.helm, chart.source);
-    return this.ordering.place(chart, 'builtIn', (dependsOn) => addRelease(scope, chart, dependsOn));
+    const mark = chart.markAs ? [markInstalled(scope, chart.markAs, addressOf(this.providers.cluster))] : [];
+    return this.ordering.place(chart, 'builtIn', (dependsOn) => addRelease(scope, chart, [...dependsOn, ...mark]));
   }
 
   addManifest(scope: Construct, manifest: ManifestModel): Map<string, KubectlManifest> {
@@ -58,8 +62,10 @@ export class Installer extends Construct {
     for (const object of manifest.objects) {
       // An object that is declared twice is refused at synth, with both places.
       if (resources.has(describeObject(object))) continue;
+      this.withdraw(describeObject(object));
       const resource = this.ordering.place(manifest, object.wave, (dependsOn) => addObject(scope, object, dependsOn));
       resources.set(describeObject(object), resource);
+      if (object.implied) this.implied.set(describeObject(object), resource);
       const { wait } = object;
       if (!wait) continue;
       const provider = this.providers.direct;
@@ -68,6 +74,12 @@ export class Installer extends Construct {
       );
     }
     return resources;
+  }
+
+  private withdraw(identity: string): void {
+    const implied = this.implied.get(identity);
+    if (implied) this.ordering.remove(implied);
+    this.implied.delete(identity);
   }
 
   private claim(scope: Construct, id: string): void {

@@ -41,8 +41,14 @@ export class Ordering extends Construct {
     return resource;
   }
 
+  /** Takes back an object that waits for nothing. */
+  remove(resource: TerraformResource): void {
+    this.foundations.splice(this.foundations.indexOf(resource), 1);
+    resource.node.scope?.node.tryRemoveChild(resource.node.id);
+  }
+
   private gate(id: string, stage: Stage | 'end'): string {
-    return nameIn(this, 'before', stage, 'of', id.replace('.', '_'));
+    return nameIn(this, 'before', stage, 'of', id.replaceAll('.', '_'));
   }
 
   private gates(): Record<string, string[]> {

@@ -14,7 +14,7 @@ import { collect } from '../pages';
 import { cluster, deployHint } from './cluster';
 import { credentials } from './credentials';
 
-const FOR_ANY_NODE = resolveVpcEndpoints({}, { addons: [], isolated: false, supplied: true }, new Report()).needed;
+const FOR_ANY_NODE = resolveVpcEndpoints({}, { services: [], isolated: false, supplied: true }, new Report()).needed;
 
 export const routes: Hop = {
   id: 'routes',

@@ -52,6 +52,8 @@ export interface ChartModel extends Step {
   readonly adopt: boolean;
   readonly bootstrapOnly: boolean;
   readonly scopes: Scopes;
+  /** The catalogue entry that must stay in the cluster stack while this release exists. */
+  readonly markAs?: string;
 }
 
 export function resolveChart(

@@ -33,6 +33,8 @@ export interface ObjectModel {
   readonly ignored: readonly string[];
   readonly sensitiveFields: readonly string[];
   readonly wait?: Wait;
+  /** The kit added it, and it gives way to one that the user declares. */
+  readonly implied?: boolean;
 }
 
 export function describeObject({

@@ -4,7 +4,7 @@ import { privateRegistryOf } from './chart-source';
 import type { ChartModel } from './charts';
 import type { ManifestModel } from './manifests';
 import { describeObject } from './objects';
-import { checkOrder, type Need, type Step } from './order';
+import { afterBases, checkOrder, type Need, type Step } from './order';
 import { isClusterScoped, joinScopes, scopesDefinedBy } from './scopes';
 
 export interface Workloads {
@@ -16,7 +16,11 @@ export interface Workloads {
 export function checkWorkloads(workloads: Workloads, report: Report, unresolved: readonly string[] = []): void {
   const { charts, manifests } = workloads;
   const objects = manifests.flatMap((manifest) => manifest.objects);
-  refuseTwins(objects, describeObject, report);
+  refuseTwins(
+    objects.filter(({ implied }) => !implied),
+    describeObject,
+    report,
+  );
   refuseTwins(charts, ({ namespace, releaseName }) => `The release ${namespace}/${releaseName}`, report);
   checkOrder([...stepsOf(workloads), ...unresolved.map((id) => ({ id, after: [] }))], report);
 
@@ -41,15 +45,15 @@ export function stepsOf({ charts, manifests }: Workloads): Step[] {
         [...scopesDefinedBy(objects.map(({ body }) => body)).keys()].map((kind) => [kind, id] as const),
       ),
   );
-  const withDefinitions = manifests.map(({ id, after, objects }) => {
+  const withDefinitions = manifests.map(({ id, after, base, objects }) => {
     const implied = new Map<string, Need>();
     for (const { groupKind, place } of objects) {
       const definer = lateDefinitions.get(groupKind);
       if (definer && definer !== id) implied.set(definer, { id: definer, place });
     }
-    return { id, after: [...after, ...implied.values()] };
+    return { id, base, after: [...after, ...implied.values()] };
   });
-  return [...charts, ...withDefinitions];
+  return afterBases([...charts, ...withDefinitions]);
 }
 
 /** Each login of the helm provider replaces the one before it. */

@@ -1,0 +1,46 @@
+import { ACCOUNT_ID, VPC_ID } from '../model/deferred';
+import type { Pins } from '../model/lock';
+import { globalName } from '../model/names';
+import type { Tags } from '../model/tags';
+import { selectorsFor, type RoleSurroundings } from '../model/workload-roles';
+import { partitionOf } from '../versions/regions';
+import type { EntryContext } from './entry';
+import type { CatalogLine } from './installer';
+
+export interface CatalogSurroundings extends RoleSurroundings {
+  readonly directory: string;
+  readonly existing: boolean;
+  readonly tags: Tags;
+  readonly ipv6: boolean;
+  readonly isolated: boolean;
+  readonly subnetIds?: readonly string[];
+  readonly pins?: Pins;
+  readonly nodeGroups: EntryContext['nodeGroups'];
+}
+
+export function contextOf(
+  { name, line, entry }: CatalogLine,
+  version: string,
+  catalog: readonly string[],
+  cluster: CatalogSurroundings,
+): EntryContext {
+  const { region, tags, existing, isolated, ipv6, subnetIds, nodeGroups, compute } = cluster;
+  const nodes = globalName(cluster, `${name}-nodes`);
+  return {
+    ...{ region, version, tags, existing, isolated, ipv6, subnetIds, nodeGroups, catalog },
+    clusterName: cluster.name,
+    partition: partitionOf(region),
+    accountId: ACCOUNT_ID,
+    vpcId: VPC_ID,
+    kubernetesVersion: cluster.version,
+    autoMode: compute.autoMode,
+    onFargate: selectorsFor(entry.namespace, compute).length > 0,
+    options: Object.fromEntries((entry.options ?? []).map((key) => [key, line[key]])),
+    provisioning: {
+      roleName: nodes,
+      instanceProfileName: nodes,
+      queueName: globalName(cluster, name),
+      discoveryTags: { 'karpenter.sh/discovery': cluster.name },
+    },
+  };
+}

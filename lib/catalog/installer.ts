@@ -1,0 +1,128 @@
+import type { z } from 'zod';
+import type { Place } from '../files/problems';
+import type { Report } from '../files/report';
+import { resolveAddonRole } from '../model/addon-roles';
+import type { AddonRequest } from '../model/addons';
+import { checkValue } from '../model/check';
+import { addonVersion, entriesOf } from '../model/fields';
+import type { Origin } from '../model/lock';
+import { checkPlainData } from '../model/plain-data';
+import { annotationsOf, resolveWorkloadRole, workloadRoleShape, type WorkloadRole } from '../model/workload-roles';
+import { mergeValues, type ChartModel } from '../model/workloads/charts';
+import { needsOf, type Need } from '../model/workloads/order';
+import { chartsOf, chartVersionOf } from './charts';
+import { contextOf, type CatalogSurroundings } from './context';
+import type { CatalogEntry, EntryContext } from './entry';
+import { optionsShape } from './options';
+import { chartOnlyShape, findEntry, type catalogSchema, type Line } from './schema';
+
+/** An entry that is on, as the roles, add-ons, charts and objects that it stands for. */
+export interface CatalogModel {
+  readonly name: string;
+  readonly entry: CatalogEntry;
+  readonly place: Place;
+  readonly context: EntryContext;
+  readonly install: boolean;
+  /** Of a chart that is installed from a repository. */
+  readonly chartVersion?: { readonly version: string; readonly from: Origin };
+  /** An add-on that is installed holds its role itself. */
+  readonly role?: WorkloadRole;
+  readonly addon?: AddonRequest;
+  readonly charts: readonly ChartModel[];
+  readonly values: Record<string, unknown>;
+  readonly objects: Record<string, unknown>[];
+  /** What its objects wait for. */
+  readonly after: readonly Need[];
+  readonly services: readonly string[];
+}
+
+export interface CatalogLine {
+  readonly name: string;
+  readonly line: Line;
+  readonly entry: CatalogEntry;
+  readonly report: Report;
+}
+
+const STAGES = ['nodes', 'webhooks', undefined];
+
+export function readCatalog(
+  props: z.output<typeof catalogSchema> | undefined,
+  directory: string,
+  report: Report,
+): CatalogLine[] {
+  return entriesOf(props).flatMap(([name, line]) => {
+    const entry = findEntry(name, line, directory, report.at(name));
+    return entry ? [{ name, line, entry, report: report.at(name) }] : [];
+  });
+}
+
+export function resolveCatalog(lines: readonly CatalogLine[], cluster: CatalogSurroundings): CatalogModel[] {
+  const names = lines.map(({ name }) => name);
+  return lines.map((item) => {
+    const { name, line, entry, report } = item;
+    refuseForeignKeys(item);
+    const install = line.install ?? true;
+    const chartVersion = chartVersionOf(item, cluster);
+    const context = contextOf(item, chartVersion?.version ?? '', names, cluster);
+    const earlier = lines.filter((other) => STAGES.indexOf(other.entry.stage) < STAGES.indexOf(entry.stage));
+    const after = [
+      ...needsOf(line.after, report),
+      ...earlier.map((other) => ({ id: `catalog.${other.name}`, place: report.place })),
+    ];
+    const parts = entry.chart ? asChart(item, context, after, cluster) : asAddon(item, context, after, cluster);
+    return {
+      name,
+      entry,
+      place: report.place,
+      context,
+      install,
+      chartVersion: install && !line.path ? chartVersion : undefined,
+      objects: install ? (entry.objects?.(context) ?? []) : [],
+      services: entry.endpoints?.(context) ?? [],
+      ...parts,
+    };
+  });
+}
+
+type Parts = Pick<CatalogModel, 'role' | 'addon' | 'charts' | 'values' | 'after'>;
+
+function asChart(item: CatalogLine, context: EntryContext, after: Need[], cluster: CatalogSurroundings): Parts {
+  const { name, line, entry, report } = item;
+  const { namespace, serviceAccount = name } = entry;
+  const grants = entry.permissions?.(context);
+  const wanted = grants ?? line.roleArn ?? line.managedPolicies ?? line.statements;
+  const role = wanted
+    ? resolveWorkloadRole(line, { namespace, serviceAccount, ...grants }, cluster, report)
+    : undefined;
+  if (!role && line.method) report.at('method').error(`${name} has no role.`, 'Remove method.');
+  const values =
+    entry.values?.({ ...context, serviceAccount: { name: serviceAccount, annotations: annotationsOf(role) } }) ?? {};
+  const charts =
+    line.install === false ? [] : chartsOf(item, { version: context.version, values, after }, cluster.directory);
+  const last = charts.at(-1);
+  return { role, charts, values: last?.values ?? values, after: last ? [{ id: last.id, place: report.place }] : after };
+}
+
+function asAddon(item: CatalogLine, context: EntryContext, after: Need[], cluster: CatalogSurroundings): Parts {
+  const { name, line, entry, report } = item;
+  const { namespace, serviceAccount = name } = entry;
+  if (line.version !== undefined) checkValue(addonVersion, line.version, report.at('version'));
+  const own = entry.values?.({ ...context, serviceAccount: { name: serviceAccount, annotations: {} } }) ?? {};
+  const values = line.values && checkPlainData(line.values, report.at('values')) ? mergeValues(own, line.values) : own;
+  const grants = entry.permissions?.(context);
+  const caller = grants && { namespace, serviceAccount, ...grants };
+  const props = Object.fromEntries(Object.keys(workloadRoleShape).map((key) => [key, line[key as keyof Line]]));
+  if (line.install === false)
+    return { role: resolveAddonRole({ name, caller }, props, cluster, report), charts: [], values, after };
+  const addon = { name, caller, report, props: { ...props, version: line.version, configuration: values } };
+  return { addon, charts: [], values, after };
+}
+
+function refuseForeignKeys({ name, line, entry, report }: CatalogLine): void {
+  const own: readonly string[] = [...(entry.options ?? []), ...(entry.chart ? Object.keys(chartOnlyShape) : [])];
+  for (const key of Object.keys({ ...optionsShape, ...chartOnlyShape })) {
+    if (line[key as keyof Line] === undefined || own.includes(key)) continue;
+    const why = key in chartOnlyShape ? ', as it is a managed add-on' : '';
+    report.at(key).error(`${name} takes no ${key}${why}.`, 'Remove it.');
+  }
+}

@@ -1,0 +1,36 @@
+import { DataAwsSecurityGroup } from '@cdktf/provider-aws/lib/data-aws-security-group';
+import { Ec2Tag } from '@cdktf/provider-aws/lib/ec2-tag';
+import type { Construct } from 'constructs';
+import type { ClusterModel } from '../model/cluster';
+import { declare, nameIn } from '../terraform/addresses';
+import { forEach, rule } from '../terraform/blocks';
+import { expression } from '../terraform/text';
+
+// The cluster stack deploys first and cannot see into Kubernetes, so it would take a removed entry's role from a
+// controller that has yet to clean up. The platform stack therefore tags the cluster's security group while one runs.
+
+const TAG_PREFIX = 'eks-kit/installed/';
+
+/** `live` is the address of the cluster's data source. The tag must outlast the release. */
+export function markInstalled(scope: Construct, entry: string, live: string): Ec2Tag {
+  const resourceId = expression(`${live}.vpc_config[0].cluster_security_group_id`);
+  return declare(scope, Ec2Tag, nameIn(scope, 'installed', entry), {
+    resourceId,
+    key: TAG_PREFIX + entry,
+    value: entry,
+  });
+}
+
+/** `clusters` is a list with the live cluster, or with none. */
+export function guardInstalled(scope: Construct, { catalog }: ClusterModel, clusters: string): void {
+  const declared = JSON.stringify(catalog.map(({ name }) => name));
+  const removed = `[for key, entry in self.tags : entry if startswith(key, "${TAG_PREFIX}") && !contains(${declared}, entry)]`;
+  const message =
+    `Still installed, but gone from catalog: \${join(", ", ${removed})}. Without its role it could not clean up. ` +
+    'Put it back with install: false, deploy both stacks, and then remove it.';
+  const group = declare(scope, DataAwsSecurityGroup, nameIn(scope, 'installed'), {
+    id: expression('each.key'),
+    lifecycle: { postcondition: [rule(`length(${removed}) == 0`, message)] },
+  });
+  forEach(group, `toset(compact(${clusters}[*].vpc_config[0].cluster_security_group_id))`);
+}

@@ -1,0 +1,110 @@
+import { CloudwatchEventRule } from '@cdktf/provider-aws/lib/cloudwatch-event-rule';
+import { CloudwatchEventTarget } from '@cdktf/provider-aws/lib/cloudwatch-event-target';
+import { Ec2Tag } from '@cdktf/provider-aws/lib/ec2-tag';
+import { EksAccessEntry } from '@cdktf/provider-aws/lib/eks-access-entry';
+import { IamInstanceProfile } from '@cdktf/provider-aws/lib/iam-instance-profile';
+import { SqsQueue } from '@cdktf/provider-aws/lib/sqs-queue';
+import { SqsQueuePolicy } from '@cdktf/provider-aws/lib/sqs-queue-policy';
+import { Construct } from 'constructs';
+import type { CatalogModel } from '../catalog/installer';
+import { Role, trustService } from '../identity/role';
+import { cniGrants } from '../model/addon-roles';
+import type { ClusterModel } from '../model/cluster';
+import { globalName } from '../model/names';
+import { policyDocument } from '../model/permissions';
+import { declare, nameFor, nameIn } from '../terraform/addresses';
+import { encode } from '../terraform/encode';
+import { expression, textMap } from '../terraform/text';
+
+const NODE_POLICIES = [
+  'AmazonEKSWorkerNodePolicy',
+  'AmazonEC2ContainerRegistryPullOnly',
+  'AmazonSSMManagedInstanceCore',
+];
+
+/** The events after which a node is about to go. */
+const INTERRUPTIONS = {
+  health: ['aws.health', 'AWS Health Event'],
+  spot: ['aws.ec2', 'EC2 Spot Instance Interruption Warning'],
+  rebalance: ['aws.ec2', 'EC2 Instance Rebalance Recommendation'],
+  state: ['aws.ec2', 'EC2 Instance State-change Notification'],
+  reservation: ['aws.ec2', 'EC2 Capacity Reservation Instance Interruption Warning'],
+};
+
+/** What Karpenter needs in AWS beside its own role: an identity for its nodes, and a queue that warns of their end. */
+export class Karpenter extends Construct {
+  readonly nodeRole: Role;
+  readonly queue: SqsQueue;
+
+  /** `live` is the address of the cluster's resource or data source. */
+  constructor(scope: Construct, cluster: ClusterModel, { name, context }: CatalogModel, live: string) {
+    super(scope, `Catalog.${name}`);
+    const id = nameIn(this, 'catalog', name);
+    const { roleName, instanceProfileName, queueName, discoveryTags } = context.provisioning;
+    const tags = textMap(cluster.tags);
+
+    // On a cluster made elsewhere, the CNI may still be using the role of its node.
+    const cni = cluster.addons.some((addon) => addon.name === 'vpc-cni' && addon.role)
+      ? {}
+      : cniGrants(context.ipv6, context.region);
+    this.nodeRole = new Role(this, id, {
+      label: roleName,
+      exactName: true,
+      trust: trustService('ec2.amazonaws.com'),
+      managedPolicies: [...NODE_POLICIES, ...(cni.managedPolicies ?? [])],
+      statements: cni.statements?.map((statement) => ({ Effect: 'Allow', ...statement })),
+      partition: cluster.partition,
+      tags: cluster.tags,
+    });
+    const { role } = this.nodeRole;
+    declare(this, IamInstanceProfile, id, { name: instanceProfileName, role: role.name, tags });
+    const clusterName = expression(`${live}.name`);
+    declare(this, EksAccessEntry, id, { clusterName, principalArn: role.arn, type: 'EC2_LINUX', tags });
+    const resourceId = expression(`${live}.vpc_config[0].cluster_security_group_id`);
+    for (const [key, value] of Object.entries(discoveryTags))
+      declare(this, Ec2Tag, nameFor([id], key), { resourceId, key, value });
+
+    this.queue = declare(this, SqsQueue, id, {
+      name: queueName,
+      messageRetentionSeconds: 300,
+      sqsManagedSseEnabled: true,
+      tags,
+    });
+    const rules = Object.entries(INTERRUPTIONS).map(([event, [source, type]]) => {
+      const rule = declare(this, CloudwatchEventRule, `${id}_${event}`, {
+        name: globalName({ name: cluster.name, region: context.region }, name, event),
+        eventPattern: encode({ source: [source], 'detail-type': [type] }),
+        tags,
+      });
+      declare(this, CloudwatchEventTarget, `${id}_${event}`, {
+        rule: rule.name,
+        targetId: 'queue',
+        arn: this.queue.arn,
+      });
+      return rule.arn;
+    });
+    this.admit(id, rules);
+  }
+
+  /** A message in this queue drains a node, so only these rules may send one. */
+  private admit(id: string, rules: readonly string[]): void {
+    const Resource = this.queue.arn;
+    const statements = [
+      {
+        Effect: 'Allow',
+        Principal: { Service: 'events.amazonaws.com' },
+        Action: 'sqs:SendMessage',
+        Resource,
+        Condition: { ArnEquals: { 'aws:SourceArn': rules } },
+      },
+      {
+        Effect: 'Deny',
+        Principal: '*',
+        Action: 'sqs:*',
+        Resource,
+        Condition: { Bool: { 'aws:SecureTransport': 'false' } },
+      },
+    ];
+    declare(this, SqsQueuePolicy, id, { queueUrl: this.queue.url, policy: encode(policyDocument(statements)) });
+  }
+}

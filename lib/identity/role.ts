@@ -1,0 +1,64 @@
+import { IamRole } from '@cdktf/provider-aws/lib/iam-role';
+import { IamRolePolicy } from '@cdktf/provider-aws/lib/iam-role-policy';
+import { IamRolePolicyAttachment } from '@cdktf/provider-aws/lib/iam-role-policy-attachment';
+import { DefaultTokenResolver, StringConcat, Tokenization, type TerraformResource } from 'cdktf';
+import { Construct } from 'constructs';
+import { isToken } from '../model/fields';
+import { fitted } from '../model/names';
+import { policyDocument, type Grants } from '../model/permissions';
+import type { Tags } from '../model/tags';
+import { declare, nameFor } from '../terraform/addresses';
+import { encode } from '../terraform/encode';
+import { textMap } from '../terraform/text';
+
+/** IAM allows 64 characters, of which the provider takes 26 for a unique ending. */
+const NAME_PREFIX_LENGTH = 38;
+
+export interface RoleProps extends Grants {
+  /** What the role's name starts with. Roles are global, so a unique ending lets regions share a cluster name. */
+  readonly label: string;
+  /** The label is the whole name, for a role that the platform stack must be able to name. */
+  readonly exactName?: boolean;
+  /** Who may assume it: a statement without its Effect. */
+  readonly trust: object;
+  readonly partition: string;
+  readonly tags: Tags;
+}
+
+export function trustService(service: string, actions: readonly string[] = ['sts:AssumeRole']): object {
+  return { Principal: { Service: service }, Action: actions };
+}
+
+/** An IAM role with its policies. Its id is its Terraform name. */
+export class Role extends Construct {
+  readonly role: IamRole;
+  /** What uses the role depends on these, so that it has its rights from first to last. */
+  readonly attachments: TerraformResource[];
+
+  constructor(scope: Construct, id: string, props: RoleProps) {
+    super(scope, id);
+    const { label, managedPolicies = [], statements = [] } = props;
+    this.role = declare(this, IamRole, id, {
+      ...(props.exactName ? { name: label } : { namePrefix: `${fitted(label, NAME_PREFIX_LENGTH - 1)}-` }),
+      assumeRolePolicy: encode(policyDocument([{ Effect: 'Allow', ...props.trust }])),
+      tags: textMap(props.tags),
+    });
+    const role = this.role.name;
+    this.attachments = managedPolicies.map((policy) => {
+      const isName = !policy.startsWith('arn:') && !isToken(policy);
+      const policyArn = isName ? `arn:${props.partition}:iam::aws:policy/${policy}` : policy;
+      return declare(this, IamRolePolicyAttachment, `${id}_${this.nameOf(policy)}`, { role, policyArn });
+    });
+    if (statements.length === 0) return;
+    const policy = encode(policyDocument(statements));
+    this.attachments.push(declare(this, IamRolePolicy, id, { name: 'eks-kit', role, policy }));
+  }
+
+  /** A token is known by the expression behind it, since its place in the list may change. */
+  private nameOf(policy: string): string {
+    if (/^[\w-]+$/.test(policy)) return policy;
+    if (!isToken(policy)) return nameFor([policy.split('/').at(-1)], policy);
+    const resolver = new DefaultTokenResolver(new StringConcat());
+    return nameFor(['policy'], String(Tokenization.resolve(policy, { scope: this, resolver, preparing: true })));
+  }
+}

@@ -1,0 +1,125 @@
+import { DataAwsEksAddon } from '@cdktf/provider-aws/lib/data-aws-eks-addon';
+import { DataAwsIamOpenidConnectProvider } from '@cdktf/provider-aws/lib/data-aws-iam-openid-connect-provider';
+import { EksPodIdentityAssociation } from '@cdktf/provider-aws/lib/eks-pod-identity-association';
+import { IamOpenidConnectProvider } from '@cdktf/provider-aws/lib/iam-openid-connect-provider';
+import { ref, Token, type ITerraformDependable } from 'cdktf';
+import { Construct } from 'constructs';
+import { POD_IDENTITY_AGENT } from '../model/addons';
+import type { ClusterModel } from '../model/cluster';
+import type { WorkloadRole } from '../model/workload-roles';
+import { addressOf, declare, nameFor, nameIn } from '../terraform/addresses';
+import { forEach, local } from '../terraform/blocks';
+import { expression, textMap } from '../terraform/text';
+import { Role, trustService } from './role';
+
+const AUDIENCE = 'sts.amazonaws.com';
+
+export interface Credentials {
+  readonly arn: string;
+  readonly dependsOn: ITerraformDependable[];
+}
+
+/** The IAM roles of service accounts, and what lets pods assume them. */
+export class WorkloadRoles extends Construct {
+  /** By `namespace/name` of the service account. A supplied role is not here. */
+  readonly roles: Record<string, Role> = {};
+  /** By the same key. A managed add-on holds its own. */
+  readonly associations: Record<string, EksPodIdentityAssociation> = {};
+  readonly oidcProvider?: IamOpenidConnectProvider;
+  private readonly providerArn?: string;
+  private readonly issuer: string;
+
+  /** `live` is the address of the cluster's resource or data source. */
+  constructor(
+    scope: Construct,
+    private readonly cluster: ClusterModel,
+    private readonly live: string,
+  ) {
+    super(scope, 'Identity');
+    const { roles, oidcProvider, podIdentity } = cluster.workloadIdentity;
+    this.issuer = `${live}.identity[0].oidc[0].issuer`;
+    if (oidcProvider === 'created') {
+      const config = { url: expression(this.issuer), clientIdList: [AUDIENCE], tags: textMap(cluster.tags) };
+      this.oidcProvider = declare(this, IamOpenidConnectProvider, nameIn(this), config);
+    }
+    this.providerArn = oidcProvider === 'existing' ? this.findProvider() : this.oidcProvider?.arn;
+    if (podIdentity && cluster.existing && !cluster.addons.some(({ name }) => name === POD_IDENTITY_AGENT))
+      this.findAgent();
+
+    for (const role of roles) {
+      if (!role.roleArn) this.addRole(role);
+      const isAddons = cluster.addons.some((addon) => addon.role === role);
+      if (role.method === 'pod-identity' && !isAddons) this.associate(role);
+    }
+  }
+
+  credentialsOf(model: WorkloadRole): Credentials {
+    const made = this.roles[keyOf(model)];
+    const provider = model.method === 'irsa' && this.oidcProvider ? [this.oidcProvider] : [];
+    return { arn: made?.role.arn ?? model.arn, dependsOn: made?.attachments ?? provider };
+  }
+
+  private nameOf({ namespace, serviceAccount }: WorkloadRole): string {
+    return nameIn(this, nameFor(['pods', namespace, serviceAccount], `${namespace}/${serviceAccount}`));
+  }
+
+  private addRole(model: WorkloadRole): void {
+    const { partition, tags } = this.cluster;
+    const trust =
+      model.method === 'irsa'
+        ? this.trustIssuer(model)
+        : trustService('pods.eks.amazonaws.com', ['sts:AssumeRole', 'sts:TagSession']);
+    const props = { ...model, label: model.name, exactName: true, trust, partition, tags };
+    this.roles[keyOf(model)] = new Role(this, this.nameOf(model), props);
+  }
+
+  private trustIssuer(model: WorkloadRole): object {
+    const host = `trimprefix(${this.issuer}, "https://")`;
+    const subject = `system:serviceaccount:${model.namespace}:${model.serviceAccount}`;
+    const claims = expression(`{"\${${host}}:aud" = "${AUDIENCE}", "\${${host}}:sub" = "${subject}"}`);
+    return {
+      Principal: { Federated: this.providerArn },
+      Action: 'sts:AssumeRoleWithWebIdentity',
+      Condition: { StringEquals: ref(local(this, `${this.nameOf(model)}_claims`, claims)) },
+    };
+  }
+
+  private associate(model: WorkloadRole): void {
+    const { arn, dependsOn } = this.credentialsOf(model);
+    this.associations[keyOf(model)] = declare(this, EksPodIdentityAssociation, this.nameOf(model), {
+      clusterName: expression(`${this.live}.name`),
+      namespace: model.namespace,
+      serviceAccount: model.serviceAccount,
+      roleArn: arn,
+      tags: textMap(this.cluster.tags),
+      dependsOn,
+    });
+  }
+
+  // What is missing is a read error, in which only a `for_each` key can carry our text.
+
+  private findProvider(): string {
+    const found = declare(this, DataAwsIamOpenidConnectProvider, nameIn(this), { url: expression(this.issuer) });
+    forEach(
+      found,
+      'toset(["IRSA needs an IAM OIDC provider. If the cluster has none, set workloadIdentity.createOidcProvider: true"])',
+    );
+    return Token.asString(
+      ref(local(this, nameIn(this, 'oidc_provider_arn'), expression(`one(values(${addressOf(found)})).arn`))),
+    );
+  }
+
+  private findAgent(): void {
+    const config = { clusterName: this.cluster.name, addonName: POD_IDENTITY_AGENT };
+    const hint = `Pod Identity needs its agent. If the cluster has none, add ${POD_IDENTITY_AGENT} to addons, or set workloadIdentity.method: irsa`;
+    const builtIn = `anytrue(${this.live}.compute_config[*].enabled)`;
+    forEach(
+      declare(this, DataAwsEksAddon, nameIn(this, POD_IDENTITY_AGENT), config),
+      `toset(${builtIn} ? [] : ["${hint}"])`,
+    );
+  }
+}
+
+function keyOf({ namespace, serviceAccount }: WorkloadRole): string {
+  return `${namespace}/${serviceAccount}`;
+}

@@ -1,0 +1,11 @@
+import { ref, Token } from 'cdktf';
+
+// Values that only Terraform can look up. The constructs declare these locals in each stack that needs them.
+
+export const ACCOUNT_ID_LOCAL = 'eks_kit_account_id';
+export const VPC_ID_LOCAL = 'eks_kit_vpc_id';
+
+export const ACCOUNT_ID = Token.asString(ref(`local.${ACCOUNT_ID_LOCAL}`));
+
+/** In the platform stack only. */
+export const VPC_ID = Token.asString(ref(`local.${VPC_ID_LOCAL}`));

@@ -1,0 +1,41 @@
+import type { Place } from '../../files/problems';
+import type { Report } from '../../files/report';
+import type { ClusterModel } from '../cluster';
+import { namespacesOf } from '../service-accounts';
+import { resolveManifests, type ManifestContext, type ManifestModel } from './manifests';
+
+/** The Kubernetes objects of a cluster's service accounts and catalogue, as entries that the others wait for. */
+export function clusterEntries(cluster: ClusterModel, context: ManifestContext, report: Report): ManifestModel[] {
+  const resolve = (
+    id: string,
+    objects: Record<string, unknown>[],
+    place: Place,
+    clusterScoped: readonly string[] = [],
+  ): ManifestModel[] =>
+    resolveManifests([[id, { objects, clusterScoped: [...clusterScoped] }, report.within(() => place)]], context).map(
+      (entry) => ({
+        ...entry,
+        id,
+        base: true,
+      }),
+    );
+
+  const accounts = cluster.serviceAccounts.flatMap(({ role, object }) =>
+    object ? resolve('serviceAccounts', [object], role.place) : [],
+  );
+  const namespaces = resolve(
+    'serviceAccounts',
+    namespacesOf(cluster.serviceAccounts),
+    report.at('serviceAccounts').place,
+  ).map((entry) => ({
+    ...entry,
+    objects: [
+      ...entry.objects.map((object) => ({ ...object, implied: true })),
+      ...accounts.flatMap(({ objects }) => objects),
+    ],
+  }));
+  const catalog = cluster.catalog.flatMap(({ name, entry, objects, after, place }) =>
+    resolve(`catalog.${name}`, objects, place, entry.clusterScoped).map((step) => ({ ...step, after })),
+  );
+  return [...(accounts.length > 0 ? namespaces : []), ...catalog];
+}
