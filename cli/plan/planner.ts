@@ -1,0 +1,119 @@
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import pLimit from 'p-limit';
+import { PLAN_ROLE_VARIABLE } from '../../lib/model/identity';
+import { Interrupted, runProgram, type Finished } from '../upgrade/programs';
+import { readChanges, type Change, type FullPlan } from './change';
+import { readDiagnostics, safe, type Diagnostics } from './diagnostics';
+import type { Stack } from './fleet';
+
+const NO_CHANGES = 0;
+const HAS_CHANGES = 2;
+
+/** With errors, `changes` are those that Terraform had found by then. */
+export interface Planned extends Diagnostics {
+  readonly changes: readonly Change[];
+}
+
+type Terraform = (...args: string[]) => Promise<Finished>;
+
+/** Plans stacks with Terraform, any number at once. It takes no lock and writes no state. */
+export class Planner {
+  /** Terraform's plugin cache is not safe for two writers. */
+  private readonly oneAtATime = pLimit(1);
+  /** Once set, nothing that is still queued starts. */
+  private interruption?: Interrupted;
+
+  constructor(
+    private readonly program: string,
+    private readonly timeoutMinutes: number,
+  ) {}
+
+  async plan(stack: Stack): Promise<Planned> {
+    // A plan holds secrets; only its owner can enter this folder.
+    const scratch = mkdtempSync(join(tmpdir(), 'eks-kit-plan-'));
+    try {
+      return await this.planIn(scratch, stack);
+    } finally {
+      rmSync(scratch, { recursive: true, force: true });
+    }
+  }
+
+  private async planIn(scratch: string, { folder, state, planRoleArn }: Stack): Promise<Planned> {
+    const stateRole = state.kind === 's3' ? state.planRoleArn : undefined;
+    // Terraform remembers the backend's settings here, and a later deploy must not find the read-only role.
+    const data = stateRole ? join(scratch, 'data') : resolve(folder, '.terraform');
+    const terraform = this.terraformIn(folder, {
+      ...pluginCache(),
+      TF_DATA_DIR: data,
+      [`TF_VAR_${PLAN_ROLE_VARIABLE}`]: String(planRoleArn !== undefined),
+    });
+    const file = join(scratch, 'plan');
+    const common = ['-input=false', '-lock=false', '-no-color'];
+    const plan = (): Promise<Finished> => terraform('plan', ...common, '-json', '-detailed-exitcode', `-out=${file}`);
+
+    let planned = existsSync(data) ? await plan() : undefined;
+    if (!planned || (planned.code === 1 && /(terraform|tofu)\s+init/.test(planned.output))) {
+      const role = stateRole ? [`-backend-config=assume_role={role_arn=${JSON.stringify(stateRole)}}`] : [];
+      const initialized = await this.oneAtATime(() => terraform('init', ...common, ...role));
+      if (initialized.code !== 0) return { changes: [], errors: [errorIn(initialized)], warnings: [] };
+      planned = await plan();
+    }
+
+    const { errors, warnings } = readDiagnostics(planned.stdout);
+    if (planned.code === NO_CHANGES) return { changes: [], errors, warnings };
+    if (planned.code !== HAS_CHANGES && errors.length === 0) errors.push(errorIn(planned));
+    // A failed plan is saved too, and says for instance why a protected cluster would be replaced.
+    if (errors.length > 0 && !planned.stdout.includes('"planned_change"')) return { changes: [], errors, warnings };
+    const shown = await terraform('show', '-json', '-no-color', file);
+    if (shown.code === 0) return { changes: parsePlan(shown.stdout), errors, warnings };
+    return { changes: [], errors: errors.length > 0 ? errors : [errorIn(shown)], warnings };
+  }
+
+  private terraformIn(cwd: string, env: NodeJS.ProcessEnv): Terraform {
+    const timeout = this.timeoutMinutes * 60_000;
+    return async (...args) => {
+      if (this.interruption) throw this.interruption;
+      const started = performance.now();
+      const options = { cwd, env: { ...process.env, ...env }, timeout };
+      const finished = await runProgram(this.program, args, options).catch((error: unknown) => {
+        if (error instanceof Interrupted) this.interruption = error;
+        throw error;
+      });
+      if (performance.now() - started < timeout) return finished;
+      throw new Error(
+        `${this.program} ${args[0]} did not finish in ${this.timeoutMinutes} min.\n` +
+          'Fix: Run "eks-kit doctor" to find what does not answer, or raise --timeout.',
+      );
+    };
+  }
+}
+
+/** The cache that cdktf uses. Without it, each stack would download the providers anew. */
+function pluginCache(): NodeJS.ProcessEnv {
+  const { CDKTF_DISABLE_PLUGIN_CACHE_ENV: disabled, TF_PLUGIN_CACHE_DIR: chosen } = process.env;
+  if (disabled && !chosen) return {};
+  const folder = chosen || join(homedir(), '.terraform.d', 'plugin-cache');
+  mkdirSync(folder, { recursive: true });
+  // A stack without a lock file would otherwise overwrite a provider that another plan is running.
+  return { TF_PLUGIN_CACHE_DIR: folder, TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: 'true' };
+}
+
+function errorIn({ output, stdout, code }: Finished): string {
+  const error = /^Error: ([^]*)/m.exec(output)?.[1] ?? output.slice(stdout.length);
+  // Snippets quote the config, and name their file and line first.
+  const withoutSnippets = error.replace(/^ +on \S+ line \d+.*(\n.+)*/gm, '').trim();
+  return safe(withoutSnippets || `Terraform ended ${code === null ? 'by a signal' : `with exit code ${code}`}.`);
+}
+
+function parsePlan(json: string): Change[] {
+  let plan: FullPlan;
+  try {
+    plan = JSON.parse(json);
+  } catch {
+    // The parser's own message quotes the text.
+    throw new Error('"terraform show -json" printed more than JSON.\nFix: Turn off any wrapper around terraform.');
+  }
+  return readChanges(plan);
+}

@@ -1,0 +1,17 @@
+import { say } from '../phrase';
+import type { Rule } from '../rule';
+import { fateOf } from '../terms';
+
+export const clusterReplaced: Rule = {
+  id: 'cluster-replaced',
+  find(change, plan) {
+    if (change.type !== 'aws_eks_cluster' || !change.destroys) return undefined;
+    return {
+      level: 'destructive',
+      message: say`The cluster ${change.was('name')} ${fateOf(change)}. Everything in it is lost.`,
+      covers: plan.filter(
+        (part) => part !== change && part.type.startsWith('aws_eks_') && part.action === change.action,
+      ),
+    };
+  },
+};

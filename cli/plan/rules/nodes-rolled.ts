@@ -1,0 +1,42 @@
+import type { Change } from '../change';
+import { listOf, say, type Phrase } from '../phrase';
+import type { Rule } from '../rule';
+import { groupOf, moveOf, partsOf } from '../terms';
+
+const TEMPLATES = ['launch_template', 'mixed_instances_policy'];
+
+const CONTENTS: Readonly<Record<string, string>> = {
+  block_device_mappings: 'disks',
+  user_data: 'boot settings',
+  image_id: 'AMI',
+  instance_type: 'instance type',
+  metadata_options: 'metadata options',
+  vpc_security_group_ids: 'security groups',
+};
+
+export const nodesRolled: Rule = {
+  id: 'nodes-rolled',
+  find(change, plan) {
+    if (change.action !== 'update') return undefined;
+    if (change.type === 'aws_eks_cluster') {
+      if (change.will('compute_config.0.enabled') !== 'true' || !change.differs('version')) return undefined;
+      return { level: 'risky', message: say`Auto Mode's nodes are rolled, to follow the control plane.` };
+    }
+    const group = groupOf(change);
+    const moves = Object.entries({ version: 'version', release_version: 'AMI release' })
+      .filter(([path]) => change.differs(path))
+      .map(([path, noun]) => say`${[noun]} ${moveOf(change, path)}`);
+    const causes = [...moves, ...templateChanges(change, plan)];
+    if (!group || causes.length === 0) return undefined;
+    return change.type === 'aws_autoscaling_group' && change.after('instance_refresh').length === 0
+      ? { level: 'notable', message: say`Only new nodes of the ${group} get its changes (${listOf(causes)}).` }
+      : { level: 'risky', message: say`The nodes of the ${group} are rolled (${listOf(causes)}).` };
+  },
+};
+
+function templateChanges(group: Change, plan: readonly Change[]): Phrase[] {
+  if (!TEMPLATES.some((path) => group.differs(path))) return [];
+  const template = partsOf(group, plan).find(({ type }) => type === 'aws_launch_template');
+  const nouns = Object.entries(CONTENTS).filter(([path]) => template?.differs(path));
+  return nouns.length > 0 ? nouns.map(([, noun]) => say`new ${[noun]}`) : [say`a new launch template version`];
+}
