@@ -3,7 +3,7 @@ import type { LockOptions } from './lock/run';
 
 export function lockCommand(): Command {
   return new Command('lock')
-    .description('pin the add-on versions and AMI releases that fit each cluster, in eks.lock.json')
+    .description('pin the add-on versions, AMI releases and catalogue charts that fit each cluster, in eks.lock.json')
     .option('--update [name]', 'move existing pins to the newest that fit, for all clusters or for one')
     .addOption(new Option('--check', 'exit 1 unless the lock matches eks.yaml; needs no network').conflicts('update'))
     .option('--json', 'print the changes as JSON')

@@ -3,7 +3,7 @@ import * as sdk from '@aws-sdk/client-eks';
 import { SSM } from '@aws-sdk/client-ssm';
 import { STS } from '@aws-sdk/client-sts';
 import type { Identity } from '../../lib/model/identity';
-import type { NodeGroupModel } from '../../lib/model/node-groups';
+import type { NodeGroupModel } from '../../lib/model/compute/node-groups';
 import { compareAddonVersions } from '../../lib/versions/addons';
 import { awsSettings } from '../live/aws';
 import { releaseParameter } from './ami-releases';

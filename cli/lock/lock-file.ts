@@ -7,7 +7,7 @@ export type PinsByCluster = Map<string, Pins>;
 /** One pin that is added, moved or removed. */
 export interface Change {
   readonly cluster: string;
-  /** `version`, `addons.NAME` or `nodeGroups.NAME`. */
+  /** `version`, `addons.NAME`, `nodeGroups.NAME` or `catalog.NAME`. */
   readonly pin: string;
   readonly from?: string;
   readonly to?: string;
@@ -20,11 +20,12 @@ export function readPins(file: string): PinsByCluster {
 export function writePins(file: string, clusters: PinsByCluster): void {
   const sorted = <T>(entries: Iterable<[string, T]>): Record<string, T> =>
     Object.fromEntries([...entries].sort(([a], [b]) => byText(a, b)));
-  const inOrder = ({ emulated, version, addons, nodeGroups }: Pins): Pins => ({
+  const inOrder = ({ emulated, version, addons, nodeGroups, catalog = {} }: Pins): Pins => ({
     emulated,
     version,
     addons: sorted(Object.entries(addons)),
     nodeGroups: sorted(Object.entries(nodeGroups)),
+    ...(Object.keys(catalog).length > 0 && { catalog: sorted(Object.entries(catalog)) }),
   });
   const lock = {
     formatVersion: LOCK_FORMAT,
@@ -52,5 +53,6 @@ function flatten(pins: Pins | undefined): Map<string, string> {
     ...Object.entries(pins.nodeGroups).map(
       ([name, pin]) => [`nodeGroups.${name}`, `${pin.releaseVersion} (${pin.amiType}, ${pin.version})`] as const,
     ),
+    ...Object.entries(pins.catalog ?? {}).map(([name, version]) => [`catalog.${name}`, version] as const),
   ]);
 }

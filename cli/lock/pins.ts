@@ -1,10 +1,11 @@
 import type { AddonModel } from '../../lib/model/addons';
 import type { ClusterModel } from '../../lib/model/cluster';
 import type { Pins } from '../../lib/model/lock';
-import type { NodeGroupModel } from '../../lib/model/node-groups';
+import type { NodeGroupModel } from '../../lib/model/compute/node-groups';
 import { compareAddonVersions } from '../../lib/versions/addons';
 import { minorOf } from '../../lib/versions/kubernetes';
 import { isEmulated } from '../live/aws';
+import { lockableCharts, pinCharts } from './charts';
 import { isGroupOf, type EksReader, type LiveAddon, type LiveGroup } from './eks-reader';
 
 type Source = Pick<EksReader, 'findCluster' | 'addons' | 'nodeGroups' | 'addonVersions' | 'newestRelease'>;
@@ -44,8 +45,9 @@ export function findGaps(cluster: ClusterModel, pins: Pins | undefined): string[
   if (isMadeUp(pins)) return ['its pins came from the sandbox'];
   if (pins.version !== cluster.version) return [`the lock was made for ${pins.version}, not ${cluster.version}`];
   const { addons, groups } = unpinned(cluster);
-  const unused = (section: 'addons' | 'nodeGroups', needed: { name: string }[]): string[] =>
-    Object.keys(pins[section])
+  const charts = lockableCharts(cluster, pins);
+  const unused = (section: 'addons' | 'nodeGroups' | 'catalog', needed: { name: string }[]): string[] =>
+    Object.keys(pins[section] ?? {})
       .filter((name) => !needed.some((item) => item.name === name))
       .map((name) => `${section}.${name} is pinned but not used`);
   return [
@@ -53,8 +55,10 @@ export function findGaps(cluster: ClusterModel, pins: Pins | undefined): string[
     ...groups
       .filter((group) => !releaseFor(group, pins))
       .map(({ name, amiType, version }) => `nodeGroups.${name} is not pinned for ${amiType} on ${version}`),
+    ...charts.filter(({ locked }) => !locked).map(({ name }) => `catalog.${name} is not pinned`),
     ...unused('addons', addons),
     ...unused('nodeGroups', groups),
+    ...unused('catalog', charts),
   ];
 }
 
@@ -105,7 +109,8 @@ export async function resolvePins(
     }
     pins.nodeGroups[name] = { version, amiType, releaseVersion };
   }
-  return pins;
+  // Chart versions come from the kit, so those of a rehearsal are as good as any.
+  return { ...pins, catalog: pinCharts(cluster, stored, update) };
 }
 
 /** `offered` is newest first. Undefined if it is empty. */

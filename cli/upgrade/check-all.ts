@@ -7,6 +7,7 @@ import { messageOf, type Check, type Outcome } from './check';
 import { addons } from './checks/addons';
 import { adoption } from './checks/adoption';
 import { al2 } from './checks/al2';
+import { catalog } from './checks/catalog';
 import { config } from './checks/config';
 import { disruptionBudgets } from './checks/disruption-budgets';
 import { health } from './checks/health';
@@ -30,6 +31,7 @@ export const CHECKS: readonly Check[] = [
   kubeProxySkew,
   al2,
   addons,
+  catalog,
   adoption,
   insights,
   removedApisConfig,

@@ -1,5 +1,5 @@
 import type { ClusterModel } from '../../lib/model/cluster';
-import type { NodeGroupModel } from '../../lib/model/node-groups';
+import type { NodeGroupModel } from '../../lib/model/compute/node-groups';
 import { minorOf, versionOf } from '../../lib/versions/kubernetes';
 import { KubernetesApi } from '../live/kubernetes';
 import { proxyFor } from '../live/proxy';

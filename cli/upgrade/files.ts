@@ -4,8 +4,9 @@ import { fail } from '../../lib/files/problems';
 import { displayPath } from '../../lib/files/text';
 import { configPath, loadConfig, type LoadOptions } from '../../lib/model/config-file';
 import type { Deployment } from '../../lib/model/deployment';
-import { lockPathOf } from '../../lib/model/lock';
+import { lockPathOf, type Pins } from '../../lib/model/lock';
 import { targetOf, type Target } from '../live/target';
+import { chartsAfterStep, chartsAhead, type ChartPins } from '../lock/charts';
 import type { EksReader } from '../lock/eks-reader';
 import { changesBetween, formatChange, readPins, writePins } from '../lock/lock-file';
 import { findGaps, resolvePins } from '../lock/pins';
@@ -45,7 +46,17 @@ export class ClusterFiles {
 
   /** The version that the lock was made for, if it has the cluster. */
   lockedVersion(): string | undefined {
-    return readPins(this.lock).get(this.name)?.version;
+    return this.pins()?.version;
+  }
+
+  /** Moves the pins of the charts that must, and can, be ready before the control plane reaches `version`. */
+  async moveChartsAhead(version: string): Promise<string[]> {
+    const { cluster } = this.load({ ignoreLock: true }).deployment;
+    const old = this.pins();
+    const ahead = chartsAhead(cluster, old, version);
+    if (Object.keys(ahead).length === 0) return [];
+    const pins = await resolvePins(cluster, old, false, this.eks);
+    return this.writeLock(old, { ...pins, catalog: { ...pins.catalog, ...ahead } });
   }
 
   /** Brings both files to `version`, or changes neither. */
@@ -54,8 +65,9 @@ export class ClusterFiles {
     const isThere = this.version() === version && (await this.eks.cluster()).version === version;
     if (isThere && this.lockedVersion() === undefined) return { lines: [], undo: () => true };
     const before = this.read();
+    const charts = chartsAfterStep(this.load({ ignoreLock: true }).deployment.cluster, this.pins(), version);
     try {
-      const lines = [...this.editVersion(version), ...(await this.refreshLock())];
+      const lines = [...this.editVersion(version), ...(await this.refreshLock(charts))];
       this.load();
       const written = this.read();
       const undo = (): boolean => {
@@ -99,11 +111,19 @@ export class ClusterFiles {
   }
 
   /** Pins that were made for this version stay, so that a resumed upgrade aims at the same versions. */
-  private async refreshLock(): Promise<string[]> {
+  private async refreshLock(catalog: ChartPins): Promise<string[]> {
     const { cluster } = this.load({ ignoreLock: true }).deployment;
-    const old = readPins(this.lock).get(this.name);
+    const old = this.pins();
     if (findGaps(cluster, old).length === 0) return [];
     const pins = await resolvePins(cluster, old, old?.version !== cluster.version, this.eks);
+    return this.writeLock(old, { ...pins, catalog });
+  }
+
+  private pins(): Pins | undefined {
+    return readPins(this.lock).get(this.name);
+  }
+
+  private writeLock(old: Pins | undefined, pins: Pins): string[] {
     writePins(this.lock, readPins(this.lock).set(this.name, pins));
     return changesBetween(this.name, old, pins).map((change) => `${displayPath(this.lock)}: ${formatChange(change)}`);
   }

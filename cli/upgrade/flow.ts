@@ -58,8 +58,10 @@ export class Upgrade {
     for (const step of steps) {
       log(`${this.name}: upgrading to ${step}`);
       // Once eks.yaml has the new version, the platform stack is written for that.
-      if (this.files.version() !== step) await this.preparePlatform(step);
+      const isEdited = this.files.version() === step;
+      if (!isEdited) await this.preparePlatform(step);
       await this.check(step);
+      if (!isEdited) await this.moveChartsAhead(step);
       if (existing) this.handOver(step);
       await this.move(step);
     }
@@ -108,8 +110,18 @@ export class Upgrade {
       const api =
         changes.some(({ type }) => type === 'helm_release') &&
         (await connect(this.files.load(), await this.tools.eks.cluster()));
-      return preparingFor(step, changes, api ? await readReleases(api) : []);
+      const { catalog } = this.files.load().deployment.cluster;
+      return preparingFor(step, changes, api ? await readReleases(api) : [], catalog);
     });
+  }
+
+  /** Karpenter, for one, must know a minor before it meets it. */
+  private async moveChartsAhead(step: string): Promise<void> {
+    const edits = await this.files.moveChartsAhead(step);
+    if (edits.length === 0) return;
+    edits.forEach((line) => this.tools.log(line));
+    this.isSynthesized = false;
+    await this.preparePlatform(step);
   }
 
   private async check(step: string, checks?: readonly Check[]): Promise<void> {
@@ -187,7 +199,7 @@ export class Upgrade {
     const target = this.files.load();
     const { cluster: model, waivers } = target.deployment;
     const unready = async (position: Position): Promise<string[]> => {
-      const nodes = model.nodeGroups.length > 0 ? await readNodes(await connect(target, position.cluster)) : [];
+      const nodes = model.compute.groups.length > 0 ? await readNodes(await connect(target, position.cluster)) : [];
       return notReady(model, position, nodes);
     };
     await this.wait(READY_MINUTES, async () => {

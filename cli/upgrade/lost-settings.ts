@@ -80,7 +80,7 @@ export async function lostFromSelfManaged(
   const role = account?.metadata.annotations?.['eks.amazonaws.com/role-arn'];
   return [
     ...missingFrom(declared, { env: Object.fromEntries(env.map(({ name, value }) => [name, value ?? null])) }),
-    ...(role && !model?.roleArn ? [`the role ${role} (serviceAccountRoleArn)`] : []),
+    ...(role && !model?.role ? [`the role ${role} (roleArn, with method: irsa)`] : []),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { CatalogModel } from '../../lib/catalog/installer';
 import { compareAddonVersions } from '../../lib/versions/addons';
 import { headersOf, type StoredRelease } from './helm-releases';
 import { isRemovedBy } from './removals';
@@ -83,11 +84,30 @@ export function raisesVersionOnly({ type, action, attributes, before, after }: P
   );
 }
 
-/** The changes to the platform that clear the way to `version`: away from a removed API, or to a disruption budget. */
+/** Whether a change takes a release of the catalogue away from a chart that does not support `version`. */
+function leavesUnsupported(
+  { type, action, attributes, before }: PlannedChange,
+  version: string,
+  catalog: readonly CatalogModel[],
+): boolean {
+  if (type !== 'helm_release' || action !== 'update' || !attributes.includes('version')) return false;
+  return catalog.some(
+    ({ name, entry: { chart, namespace } }) =>
+      before.namespace === namespace &&
+      (before.name === name || before.name === chart?.crds) &&
+      chart?.supports?.(String(before.version), version) === false,
+  );
+}
+
+/**
+ * The changes to the platform that clear the way to `version`: away from a removed API or an unsupported chart, or to a
+ * disruption budget.
+ */
 export function preparingFor(
   version: string,
   changes: readonly PlannedChange[],
   releases: readonly StoredRelease[],
+  catalog: readonly CatalogModel[],
 ): PlannedChange[] {
   const isInTheWay = ({ type, action, before }: PlannedChange): boolean => {
     const objects =
@@ -100,7 +120,7 @@ export function preparingFor(
       return action === 'delete' && isGone && objects?.[0]?.kind === 'PodSecurityPolicy' && type !== 'helm_release';
     return isGone || (type === 'kubectl_manifest' && objects?.[0]?.kind === 'PodDisruptionBudget');
   };
-  const direct = changes.filter(isInTheWay);
+  const direct = changes.filter((change) => isInTheWay(change) || leavesUnsupported(change, version, catalog));
   // An object's wait and a release's records are named after it.
   const isCompanion = ({ type, name }: PlannedChange): boolean =>
     type === 'kubectl_manifest' &&

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import valid from 'semver/functions/valid';
 import { z } from 'zod';
 import { fail } from '../files/problems';
 import { Report } from '../files/report';
@@ -7,10 +8,12 @@ import { displayPath } from '../files/text';
 import { child, locator } from '../files/tree';
 import { readYaml } from '../files/yaml';
 import { checkValue } from './check';
-import { addonVersion, kubernetesVersion, releaseVersion } from './fields';
+import { addonVersion, checked, kubernetesVersion, releaseVersion } from './fields';
 import { typedValue } from './typed-value';
 
 export const LOCK_FORMAT = 1;
+
+const chartVersion = checked((value) => valid(value) !== null, 'an exact chart version', 'Write it like 1.14.1.');
 
 const pinsSchema = z.strictObject({
   /** The versions came from an emulator, and may not exist on AWS. */
@@ -19,7 +22,7 @@ const pinsSchema = z.strictObject({
   addons: z.record(z.string(), addonVersion),
   nodeGroups: z.record(z.string(), z.strictObject({ version: kubernetesVersion, amiType: z.string(), releaseVersion })),
   /** Chart versions of catalogue entries. An entry that is a managed add-on is pinned under `addons`. */
-  catalog: z.record(z.string(), z.string().min(1)).optional(),
+  catalog: z.record(z.string(), chartVersion).optional(),
 });
 
 const lockSchema = z.strictObject({

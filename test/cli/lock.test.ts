@@ -12,10 +12,10 @@ import { CORE_ADDON_VERSIONS } from '../../lib/versions/addons';
 import { AMI_FAMILIES, amiTypeFor } from '../../lib/versions/images';
 import * as sandbox from '../../sandbox/aws/ami-releases';
 import { scratch, writeFiles } from '../support/files';
-import { FakeCluster, useConfig } from './upgrade-fakes';
+import { defaultAddons, FakeCluster, useConfig } from './upgrade-fakes';
 
 const build = (version: string, number = 1) => `v${version}-eksbuild.${number}`;
-const TABLE = CORE_ADDON_VERSIONS['1.33'];
+const TABLE = defaultAddons('1.33');
 
 async function lock(options: LockOptions = {}) {
   const printed = jest.spyOn(console, 'log').mockClear().mockImplementation();
@@ -33,13 +33,19 @@ test('a cluster that does not exist yet gets the newest that fit, sorted, and sy
   live.offers['metrics-server 1.33'] = [build('0.8.0', 10), build('0.8.0', 9)];
   const config = useConfig({ addons: { 'metrics-server': {}, 'kube-proxy': { version: build('1.33.0') } } });
   expect((await lock()).stdout).toContain(`prod: addons.metrics-server: ${build('0.8.0', 10)}`);
-  const addons = { coredns: TABLE.coredns, 'metrics-server': build('0.8.0', 10), 'vpc-cni': TABLE['vpc-cni'] };
+  const addons = {
+    coredns: TABLE.coredns,
+    'eks-pod-identity-agent': TABLE['eks-pod-identity-agent'],
+    'metrics-server': build('0.8.0', 10),
+    'vpc-cni': TABLE['vpc-cni'],
+  };
   const nodeGroups = {
     default: { version: '1.33', amiType: 'AL2023_x86_64_STANDARD', releaseVersion: '1.33.0-20260101' },
   };
   const expected = { formatVersion: 1, clusters: { prod: { version: '1.33', addons, nodeGroups } } };
   expect(config.read('eks.lock.json')).toBe(`${JSON.stringify(expected, null, 2)}\n`);
   expect(loadConfig().deployments[0].cluster.addons.map(({ versionFrom }) => versionFrom)).toEqual([
+    'lock',
     'lock',
     'config',
     'lock',
@@ -88,6 +94,61 @@ test('--check finds what is missing or unused, and writes nothing', async () => 
   expect((await lock({ check: true })).stdout).toContain('prod: the config has no such cluster');
   await lock();
   expect(Object.keys(config.lock().clusters)).toEqual(['live']);
+});
+
+describe('the catalogue', () => {
+  const catalog = {
+    karpenter: {},
+    'argo-cd': { version: '9.0.0' },
+    'cert-manager': {},
+    'external-secrets': { install: false },
+    'aws-ebs-csi-driver': {},
+  };
+  const repin = (config, pins: object) => {
+    const changed = config.lock();
+    Object.assign(changed.clusters.prod.catalog, pins);
+    writeFiles(config.folder, { 'eks.lock.json': JSON.stringify(changed) });
+  };
+
+  test('has its charts and add-ons pinned, except what eks.yaml pins or the kit does not install', async () => {
+    new FakeCluster('1.33');
+    const config = useConfig({ catalog });
+    expect((await lock()).stdout).toContain('prod: catalog.karpenter: 1.14.1');
+    const pins = config.lock().clusters.prod;
+    expect(pins.catalog).toEqual({ 'cert-manager': 'v1.21.1', karpenter: '1.14.1' });
+    expect(pins.addons).toHaveProperty('aws-ebs-csi-driver');
+    edit(config, 'cert-manager', 'metrics-server');
+    expect((await lock({ check: true })).stdout).toMatch(
+      /catalog\.metrics-server is not pinned[^]*catalog\.cert-manager is pinned but not used/,
+    );
+  });
+
+  test("keeps an older kit's versions until --update, which lowers none that fits", async () => {
+    new FakeCluster('1.33');
+    const config = useConfig({ catalog });
+    await lock();
+    repin(config, { karpenter: '1.9.0', 'cert-manager': 'v1.21.10' });
+    edit(config, 'default:', 'web:');
+    await lock();
+    const { charts } = loadConfig().deployments[0].platform;
+    expect(charts.filter(({ id }) => id.includes('karpenter')).map(({ source }) => source['version'])).toEqual([
+      '1.9.0',
+      '1.9.0',
+    ]);
+    await lock({ update: true });
+    expect(config.lock().clusters.prod.catalog).toEqual({ 'cert-manager': 'v1.21.10', karpenter: '1.14.1' });
+    edit(config, '1.33', '1.32');
+    await lock({ update: true });
+    expect(config.lock().clusters.prod.catalog['cert-manager']).toBe('v1.20.3');
+  });
+
+  test('refuses a pin that is no exact version', async () => {
+    new FakeCluster('1.33');
+    const config = useConfig({ catalog });
+    await lock();
+    repin(config, { karpenter: '^1.14' });
+    await expect(lock()).rejects.toThrow(/catalog\.karpenter: .*is not an exact chart version/);
+  });
 });
 
 test('an unknown cluster or add-on leaves no file', async () => {

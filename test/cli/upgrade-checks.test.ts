@@ -141,6 +141,52 @@ test.each<[string, string, string, Case]>([
     { settings: { addons: { coredns: { version: 'v1.9.3-eksbuild.1' } } } },
   ],
   ['addons', 'warn', 'does not fit 1.32', { settings: EXISTING }],
+  [
+    'addons',
+    'fail',
+    'aws-ebs-csi-driver is pinned to',
+    { settings: { catalog: { 'aws-ebs-csi-driver': { version: 'v1.9.0-eksbuild.1' } } } },
+  ],
+  ['catalog', 'pass', 'has to move for 1.36', { to: '1.36', settings: { catalog: { karpenter: {} } } }],
+  [
+    'catalog',
+    'pass',
+    'karpenter moves from 1.14.1 to 1.15.1 for 1.37',
+    { to: '1.37', settings: { catalog: { karpenter: {} } } },
+  ],
+  [
+    'catalog',
+    'pass',
+    'karpenter moves from 1.2.0 to 1.14.1 for 1.33',
+    {
+      to: '1.34',
+      settings: { catalog: { karpenter: {} } },
+      files: {
+        'eks.lock.json': JSON.stringify({
+          formatVersion: 1,
+          clusters: { prod: { version: '1.31', addons: {}, nodeGroups: {}, catalog: { karpenter: '1.2.0' } } },
+        }),
+      },
+    },
+  ],
+  [
+    'catalog',
+    'fail',
+    'karpenter 1.5.0 does not support 1.34',
+    { to: '1.35', settings: { catalog: { karpenter: { version: '1.5.0' } } } },
+  ],
+  [
+    'catalog',
+    'warn',
+    'whether cert-manager v1.21.1 supports 1.37',
+    { to: '1.37', settings: { catalog: { 'cert-manager': {} } } },
+  ],
+  [
+    'catalog',
+    'warn',
+    'does not choose the version of karpenter',
+    { settings: { catalog: { karpenter: { install: false } } } },
+  ],
   ['adoption', 'fail', 'cannot be imported', { settings: { ...EXISTING, addons: { other: { adopt: 'managed' } } } }],
   ['insights', 'fail', 'Old: ERROR', { live: insight('ERROR') }],
   ['insights', 'warn', 'Old: WARNING', { live: insight('WARNING') }],
@@ -250,7 +296,7 @@ test('adoption lists what differs from the defaults and the config, and shows no
     },
   });
   expect(adoption.reason.split('\n').slice(0, 3)).toEqual([
-    'Adopting vpc-cni would lose: env.MINIMUM_IP_TARGET=9, env.HTTPS_PROXY, the role cni (serviceAccountRoleArn).',
+    'Adopting vpc-cni would lose: env.MINIMUM_IP_TARGET=9, env.HTTPS_PROXY, the role cni (roleArn, with method: irsa).',
     'Adopting kube-proxy would lose: mode.',
     'Adopting coredns would lose: corefile.',
   ]);

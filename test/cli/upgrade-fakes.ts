@@ -2,8 +2,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { KubernetesApi } from '../../cli/live/kubernetes';
 import { EksReader } from '../../cli/lock/eks-reader';
-import { CORE_ADDON_VERSIONS } from '../../lib/versions/addons';
+import { CORE_ADDON_VERSIONS, tableVersion } from '../../lib/versions/addons';
 import { scratch } from '../support/files';
+
+/** The kit's versions of the add-ons that a cluster with nodes has without naming them. */
+export const defaultAddons = (version: string) => ({
+  ...CORE_ADDON_VERSIONS[version],
+  'eks-pod-identity-agent': tableVersion('eks-pod-identity-agent', version),
+});
 
 export const GROUP = 'default-202601010000000000000000ab';
 
@@ -31,7 +37,7 @@ export class FakeCluster {
   constructor(version: string) {
     const access = { endpoint: 'https://127.0.0.1:1', certificateAuthority: { data: 'AA==' } };
     this.cluster = { version, status: 'ACTIVE', resourcesVpcConfig: { subnetIds: ['a', 'b'] }, ...access };
-    this.addons = Object.entries(CORE_ADDON_VERSIONS[version]).map(([addonName, addonVersion]) => ({
+    this.addons = Object.entries(defaultAddons(version)).map(([addonName, addonVersion]) => ({
       addonName,
       addonVersion,
       status: 'ACTIVE',
@@ -49,7 +55,7 @@ export class FakeCluster {
     stub('kubernetesVersions', () => Object.keys(CORE_ADDON_VERSIONS).map((clusterVersion) => ({ clusterVersion })));
     stub(
       'addonVersions',
-      (name, minor) => this.offers[`${name} ${minor}`] ?? [CORE_ADDON_VERSIONS[minor]?.[name]].filter(Boolean),
+      (name, minor) => this.offers[`${name} ${minor}`] ?? [tableVersion(name, minor)].filter(Boolean),
     );
     stub('newestRelease', (_, minor) => `${minor}.0-${this.release}`);
     const read = (path: string) => this.read(path);

@@ -6,6 +6,7 @@ import { Upgrade } from '../../cli/upgrade/flow';
 import { changesOf, raisesVersionOnly } from '../../cli/upgrade/plan';
 import { notReady, waitUntilClear } from '../../cli/upgrade/progress';
 import { loadConfig } from '../../lib/model/config-file';
+import { writeFiles } from '../support/files';
 import { runTypeScript } from '../support/run';
 import { FakeCluster, GROUP, node, useConfig } from './upgrade-fakes';
 
@@ -34,7 +35,8 @@ function setUp(settings = {}, confirm = undefined) {
   const deploys: string[] = [];
   const cdktf = Object.assign(new Cdktf(), {
     synth: async () => undefined,
-    synthesized: () => '{}',
+    synthesized: () =>
+      JSON.stringify(loadConfig().deployments[0].cluster.catalog.map(({ chartVersion }) => chartVersion?.version)),
     plan: async (stack: string) => plans[stack],
     async deploy(stack: string) {
       const { version, addons } = loadConfig().deployments[0].cluster;
@@ -190,6 +192,39 @@ test('a changed disruption budget is deployed before the version moves', async (
   ];
   await upgrade.run('1.34');
   expect(deploys).toEqual(['prod-platform 1.33', 'prod-cluster 1.34']);
+});
+
+test('a chart moves only when the next minor needs it, and then before the control plane', async () => {
+  const { upgrade, plans, deploys, config } = setUp({ catalog: { karpenter: {}, 'cert-manager': {} } });
+  const pins = {
+    version: '1.33',
+    addons: {},
+    nodeGroups: {},
+    catalog: { karpenter: '1.5.0', 'cert-manager': 'v1.19.0' },
+  };
+  writeFiles(config.folder, { 'eks.lock.json': JSON.stringify({ formatVersion: 1, clusters: { prod: pins } }) });
+  const releases = ['karpenter', 'karpenter-crd'].map((name) => ({ name, namespace: 'kube-system' }));
+  const isPending = () => config.lock().clusters.prod.catalog.karpenter !== '1.5.0' && deploys.length === 0;
+  Object.defineProperty(plans, 'prod-platform', {
+    get: () =>
+      (isPending() ? releases : []).map((release) =>
+        change(
+          `helm_release.${release.name}`,
+          ['update'],
+          { ...release, version: '1.5.0' },
+          { ...release, version: '1.14.1' },
+        ),
+      ),
+  });
+  await upgrade.run('1.34');
+  expect(deploys).toEqual(['prod-platform 1.33', 'prod-cluster 1.34']);
+  expect(config.lock().clusters.prod.catalog).toEqual({ karpenter: '1.14.1', 'cert-manager': 'v1.19.0' });
+});
+
+test('a first lock that an upgrade writes keeps the chart that runs, if it still fits', async () => {
+  const { upgrade, config } = setUp({ version: '1.32', catalog: { 'cert-manager': {} } });
+  await upgrade.run('1.33');
+  expect(config.lock().clusters.prod.catalog).toEqual({ 'cert-manager': 'v1.20.3' });
 });
 
 test('it first catches up with a control plane that EKS has upgraded', async () => {

@@ -29,7 +29,8 @@ async function judge({ eks, addons, model, steps, to }: Facts, name: string): Pr
     }
     if (declared?.versionFrom === 'config' && !offered.includes(declared.version)) {
       const text = `${name} is pinned to ${declared.version}, which does not fit ${step}; the newest that does is ${offered[0]}.`;
-      return [failure(text, `Change or remove addons.${name}.version.`)];
+      const section = model?.catalog.some(({ addon }) => addon?.name === name) ? 'catalog' : 'addons';
+      return [failure(text, `Change or remove ${section}.${name}.version.`)];
     }
     if (!declared && running && !offered.includes(running) && findings.length === 0) {
       const text = `${name} ${running} does not fit ${step}; the newest that does is ${offered[0]}.`;

@@ -1,0 +1,59 @@
+import gt from 'semver/functions/gt';
+import { defaultVersion, type EntryChart } from '../../lib/catalog/entry';
+import type { ClusterModel } from '../../lib/model/cluster';
+import type { Pins } from '../../lib/model/lock';
+
+export type ChartPins = Record<string, string>;
+
+interface LockableChart {
+  readonly name: string;
+  readonly chart: EntryChart;
+  readonly locked?: string;
+}
+
+/** The catalogue's charts whose version eks.yaml leaves open, each with its pin if it has one. */
+export function lockableCharts({ catalog }: ClusterModel, pins: Pins | undefined): LockableChart[] {
+  const locked = new Map(Object.entries(pins?.catalog ?? {}));
+  return catalog.flatMap(({ name, entry: { chart }, chartVersion }) =>
+    chart && chartVersion && chartVersion.from !== 'config' ? { name, chart, locked: locked.get(name) } : [],
+  );
+}
+
+/** A pin stays, unless `update` is set and the kit's version is newer or the pin no longer fits. */
+export function pinCharts(cluster: ClusterModel, pins: Pins | undefined, update: boolean): ChartPins {
+  const choose = ({ chart, locked }: LockableChart): string => {
+    const own = defaultVersion(chart, cluster.version);
+    if (!locked) return own;
+    return !update || (gt(locked, own) && chart.supports?.(locked, cluster.version) !== false) ? locked : own;
+  };
+  return Object.fromEntries(lockableCharts(cluster, pins).map((item) => [item.name, choose(item)]));
+}
+
+/** The version after a step from one Kubernetes minor to another: `current`, unless it must move. */
+export function chartAfterStep(chart: EntryChart, current: string, from: string, to: string): string {
+  const next = defaultVersion(chart, to);
+  const fits = chart.supports?.(current, to) ?? next === defaultVersion(chart, from);
+  return fits ? current : next;
+}
+
+/** The pins for `to`. The model is from before the step, and was read without the lock. */
+export function chartsAfterStep(cluster: ClusterModel, pins: Pins | undefined, to: string): ChartPins {
+  const from = pins?.version ?? cluster.version;
+  return Object.fromEntries(
+    lockableCharts(cluster, pins).map(({ name, chart, locked = defaultVersion(chart, cluster.version) }) => [
+      name,
+      chartAfterStep(chart, locked, from, to),
+    ]),
+  );
+}
+
+/** The pins that `to` needs moved, and whose new version works before the control plane moves too. */
+export function chartsAhead(cluster: ClusterModel, pins: Pins | undefined, to: string): ChartPins {
+  return Object.fromEntries(
+    lockableCharts(cluster, pins).flatMap(({ name, chart, locked = defaultVersion(chart, cluster.version) }) => {
+      const next = defaultVersion(chart, to);
+      const isDue = chart.supports?.(locked, to) === false && chart.supports(next, cluster.version) === true;
+      return isDue && next !== locked ? [[name, next]] : [];
+    }),
+  );
+}
