@@ -1,5 +1,5 @@
 import { EKS, paginateListNodegroups, type Nodegroup } from '@aws-sdk/client-eks';
-import type { NodeGroupModel } from '../../lib/model/node-groups';
+import type { NodeGroupModel } from '../../lib/model/compute/node-groups';
 import type { Context } from './hop';
 import { collect } from './pages';
 

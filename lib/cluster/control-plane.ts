@@ -3,8 +3,11 @@ import { EksCluster } from '@cdktf/provider-aws/lib/eks-cluster';
 import { KmsKey } from '@cdktf/provider-aws/lib/kms-key';
 import type { SecurityGroup } from '@cdktf/provider-aws/lib/security-group';
 import { Construct } from 'constructs';
+import { AutoMode, autoModeGuard, endAutoMode, outliveAutoMode } from '../compute/auto-mode';
+import { skewGuard } from '../compute/skew-guard';
 import { Role, trustService } from '../identity/role';
 import type { ClusterModel } from '../model/cluster';
+import { AUTO_MODE_POLICIES } from '../model/compute/auto-mode';
 import type { Network } from '../network/network';
 import { declare, nameIn } from '../terraform/addresses';
 import { local, remember, rule } from '../terraform/blocks';
@@ -23,6 +26,7 @@ export class ControlPlane extends Construct {
   readonly role?: Role;
   /** Absent where one was supplied, or encryption is off. */
   readonly key?: KmsKey;
+  readonly autoMode?: AutoMode;
 
   constructor(scope: Construct, cluster: ClusterModel, network: Network, live: LiveCluster) {
     super(scope, 'ControlPlane');
@@ -72,18 +76,29 @@ export class ControlPlane extends Construct {
       dependsOn: [this.logGroup, ...(this.role?.attachments ?? [])],
       lifecycle: {
         preventDestroy: protect,
-        precondition: [...network.preconditions, ...changeGuards(this, cluster, live)],
+        precondition: [
+          ...network.preconditions,
+          ...changeGuards(this, cluster, live),
+          ...skewGuard(this, cluster, live),
+          ...autoModeGuard(cluster, live),
+        ],
       },
     });
     this.guardKey(cluster);
+
+    const { autoMode, autoModeMayEnd } = cluster.compute;
+    if (autoModeMayEnd) endAutoMode(this.resource, live);
+    if (!autoMode) return;
+    this.autoMode = new AutoMode(this, cluster, autoMode, { resource: this.resource, live });
+    outliveAutoMode(this.role?.attachments ?? []);
   }
 
-  private addRole({ name, partition, tags }: ClusterModel): Role {
+  private addRole({ name, partition, tags, compute }: ClusterModel): Role {
     return new Role(this, nameIn(this, 'cluster'), {
       label: `${name}-cluster`,
       trust: trustService('eks.amazonaws.com', ['sts:AssumeRole', 'sts:TagSession']),
       partition,
-      managedPolicies: ['AmazonEKSClusterPolicy'],
+      managedPolicies: ['AmazonEKSClusterPolicy', ...(compute.autoMode ? AUTO_MODE_POLICIES : [])],
       tags,
     });
   }

@@ -1,39 +1,53 @@
 import type { ITerraformDependable, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import type { ControlPlane } from '../cluster/control-plane';
-import type { LiveCluster } from '../cluster/live-cluster';
 import type { ClusterModel } from '../model/cluster';
 import type { Network } from '../network/network';
 import { declare, nameIn } from '../terraform/addresses';
 import { TerraformData } from '../terraform/blocks';
+import type { AutoMode } from './auto-mode';
+import { FargateProfile } from './fargate-profile';
 import { ManagedNodeGroup } from './managed-node-group';
+import type { Placement } from './placement';
+import { SelfManagedGroup } from './self-managed-group';
 
-interface Surroundings {
+interface Surroundings extends Pick<Placement, 'live' | 'dependsOn'> {
   readonly controlPlane: ControlPlane;
   readonly network: Network;
-  readonly live: LiveCluster;
-  /** What the first node should find in place. */
-  readonly dependsOn: ITerraformDependable[];
 }
 
 /** All that runs a cluster's pods. */
 export class Compute extends Construct {
   readonly nodeGroups: Readonly<Record<string, ManagedNodeGroup>>;
+  readonly selfManagedGroups: Readonly<Record<string, SelfManagedGroup>>;
+  readonly fargateProfiles: Readonly<Record<string, FargateProfile>>;
+  readonly autoMode?: AutoMode;
   /** What add-ons that need a node wait for. */
-  readonly resources: TerraformResource[];
+  readonly resources: ITerraformDependable[];
 
   constructor(scope: Construct, cluster: ClusterModel, { controlPlane, network, live, dependsOn }: Surroundings) {
     super(scope, 'Compute');
-    const placement = { clusterName: controlPlane.resource.name, subnetIds: network.nodeSubnetIds, dependsOn, live };
-    const groups = cluster.nodeGroups.map(
-      (group) => [group.name, new ManagedNodeGroup(this, cluster, group, placement)] as const,
+    const { nodeGroups, selfManagedGroups, fargateProfiles } = cluster.compute;
+    const placement = { controlPlane: controlPlane.resource, subnetIds: network.nodeSubnetIds, dependsOn, live };
+    const add = <Model extends { name: string }, Part>(
+      models: readonly Model[],
+      Class: new (scope: Construct, cluster: ClusterModel, model: Model, placement: Placement) => Part,
+    ): Record<string, Part> =>
+      Object.fromEntries(models.map((model) => [model.name, new Class(this, cluster, model, placement)]));
+    this.nodeGroups = add(nodeGroups, ManagedNodeGroup);
+    this.selfManagedGroups = add(selfManagedGroups, SelfManagedGroup);
+    this.fargateProfiles = add(fargateProfiles, FargateProfile);
+    this.autoMode = controlPlane.autoMode;
+
+    const parts = [this.nodeGroups, this.selfManagedGroups, this.fargateProfiles].flatMap(
+      (byName): { resource: TerraformResource }[] => Object.values(byName),
     );
-    this.nodeGroups = Object.fromEntries(groups);
-    this.resources = groups.map(([, group]) => group.resource);
+    const resources = [...parts.map(({ resource }) => resource), ...(this.autoMode ? [controlPlane.resource] : [])];
+    this.resources = [...resources, ...(this.autoMode ? network.egress : [])];
     // A removed group is deleted only after all that depended on it is updated, and so after a new group is ready.
     declare(this, TerraformData, nameIn(this, 'node_groups'), {
-      input: groups.map(([name]) => name),
-      dependsOn: this.resources,
+      input: resources.map(({ friendlyUniqueId }) => friendlyUniqueId),
+      dependsOn: resources,
     });
   }
 }

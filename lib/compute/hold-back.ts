@@ -1,20 +1,19 @@
-import type { LaunchTemplate } from '@cdktf/provider-aws/lib/launch-template';
 import type { TerraformCondition } from 'cdktf';
 import type { Construct } from 'constructs';
 import { minorIn } from '../cluster/guards';
 import type { ClusterModel } from '../model/cluster';
-import type { NodeGroupModel } from '../model/node-groups';
+import type { NodeGroupModel } from '../model/compute/node-groups';
 import { local, remember, rule } from '../terraform/blocks';
 import { expression } from '../terraform/text';
 import { minorOf } from '../versions/kubernetes';
-import { contentOf } from './launch-template';
 
 interface Parts {
   readonly id: string;
   /** Terraform addresses. */
   readonly liveGroups: string;
   readonly templateVersion: string;
-  readonly template: LaunchTemplate;
+  /** What the template holds. */
+  readonly content: unknown;
 }
 
 /**
@@ -27,15 +26,22 @@ export function holdBack(
   group: NodeGroupModel,
   parts: Parts,
 ): TerraformCondition[] {
-  const { id, liveGroups, templateVersion, template } = parts;
-  const { name, version, amiType, instanceTypes, spot, releaseVersion } = group;
+  const { id, liveGroups, templateVersion, content } = parts;
+  const { name, version, amiType, instanceTypes, spot, releaseVersion, permissions } = group;
   const fix = `Remove nodeGroups.${name}.version, or undo the change.`;
   const frozen = `The node group ${name} is held back at ${version}, and this change would move its nodes to ${cluster.version}. ${fix}`;
 
   const { network } = cluster;
   const subnets = group.subnetIds ?? (network.kind === 'new' ? network.zones : network.subnetIds);
   // A new template version is known only at apply, so the settings behind it are compared at plan.
-  const settings = local(scope, `${id}_held`, [contentOf(template), amiType, instanceTypes, spot, subnets]);
+  const settings = local(scope, `${id}_held`, [
+    content,
+    amiType,
+    instanceTypes,
+    spot,
+    subnets,
+    permissions.roleArn ?? '',
+  ]);
   const unchanged = rule(`self.input == jsonencode(${settings})`, frozen);
   remember(scope, `${id}_held`, {
     input: expression(`jsonencode(${settings})`),

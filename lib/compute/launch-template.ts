@@ -1,47 +1,83 @@
+import type { EksCluster } from '@cdktf/provider-aws/lib/eks-cluster';
 import { LaunchTemplate } from '@cdktf/provider-aws/lib/launch-template';
-import { Lazy, type IResolvable } from 'cdktf';
+import { Fn, Lazy, type IResolvable } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { ClusterModel } from '../model/cluster';
-import type { NodeGroupModel } from '../model/node-groups';
+import type { GroupModel } from '../model/compute/group';
+import { isToken } from '../model/fields';
 import { fitted } from '../model/names';
+import type { Tags } from '../model/tags';
 import { addressOf, declare } from '../terraform/addresses';
-import { remember, TerraformData } from '../terraform/blocks';
-import { textMap } from '../terraform/text';
+import { local, remember } from '../terraform/blocks';
+import { expression, textMap } from '../terraform/text';
+import { limitPods } from './max-pods';
+import { userDataLines, type ClusterDetails } from './user-data';
 
 const NOT_CONTENT = ['//', 'tags', 'tag_specifications', 'lifecycle', 'depends_on'];
+
+/** What EKS adds by itself for a managed group. */
+interface Machine {
+  readonly imageId: string;
+  readonly instanceType?: string;
+  readonly profileArn: string;
+  readonly instanceTags: Tags;
+}
 
 export function addLaunchTemplate(
   scope: Construct,
   id: string,
   cluster: ClusterModel,
-  group: NodeGroupModel,
+  group: GroupModel,
+  controlPlane: EksCluster,
+  machine?: Machine,
 ): LaunchTemplate {
   const label = `${cluster.name}-${group.name}`;
-  const tags = textMap(group.tags);
-  const ebs = { volumeType: 'gp3', encrypted: 'true', deleteOnTermination: 'true' };
-  const data = { ...ebs, volumeSize: group.diskSizeGiB };
+  const { maxPods, preconditions } = limitPods(scope, id, cluster, group);
+  const lines = userDataLines({
+    group,
+    maxPods,
+    cluster: group.boot.joins ? detailsOf(cluster, controlPlane) : undefined,
+    keep: (script) => local(scope, `${id}_boot_script`, script),
+  });
+  // The lines stay apart, since escaped text and tokens cannot share a string.
+  const userData = lines.length > 0 ? local(scope, `${id}_user_data`, [...lines, '']) : undefined;
+  // EKS adds the cluster's security group only to a template that has none.
+  const own = group.securityGroupIds;
+  const shared = [controlPlane.vpcConfig.clusterSecurityGroupId];
+  const securityGroupIds = isToken(own) ? Fn.concat([shared, own]) : [...shared, ...own];
   return declare(scope, LaunchTemplate, id, {
     namePrefix: `${fitted(label, 98)}-`,
+    imageId: machine?.imageId ?? group.amiId,
+    instanceType: machine?.instanceType,
+    iamInstanceProfile: machine && { arn: machine.profileArn },
+    vpcSecurityGroupIds: machine || own.length > 0 ? securityGroupIds : undefined,
+    userData: userData && expression(`base64encode(join("\\n", ${userData}))`),
     metadataOptions: {
       httpEndpoint: 'enabled',
       httpTokens: 'required',
       httpPutResponseHopLimit: 1,
       httpProtocolIpv6: cluster.network.ipv6 ? 'enabled' : undefined,
     },
-    // Bottlerocket keeps its system on a small first volume, and images and pods on a second.
-    blockDeviceMappings:
-      group.amiFamily === 'bottlerocket'
-        ? [
-            { deviceName: '/dev/xvda', ebs },
-            { deviceName: '/dev/xvdb', ebs: data },
-          ]
-        : [{ deviceName: '/dev/xvda', ebs: data }],
+    blockDeviceMappings: group.volumes.map(({ device, type, sizeGiB, iops, throughputMiBps, keyArn }) => ({
+      deviceName: device,
+      ebs: {
+        ...{ volumeType: type, volumeSize: sizeGiB, iops, throughput: throughputMiBps },
+        ...{ encrypted: 'true', kmsKeyId: keyArn, deleteOnTermination: 'true' },
+      },
+    })),
     tagSpecifications: ['instance', 'volume', 'network-interface'].map((resourceType) => ({
       resourceType,
-      tags: { Name: label, ...tags },
+      tags: { Name: label, ...textMap((resourceType === 'instance' && machine?.instanceTags) || group.tags) },
     })),
-    tags,
+    tags: textMap(group.tags),
+    lifecycle: preconditions.length > 0 ? { precondition: preconditions } : undefined,
   });
+}
+
+function detailsOf({ name, network: { ipv6 } }: ClusterModel, controlPlane: EksCluster): ClusterDetails {
+  const { endpoint, certificateAuthority, kubernetesNetworkConfig: services } = controlPlane;
+  const serviceCidr = ipv6 ? services.serviceIpv6Cidr : services.serviceIpv4Cidr;
+  return { name, endpoint, certificateAuthority: certificateAuthority.get(0).data, serviceCidr, ipv6 };
 }
 
 /** All of a template but its tags. It is read at synth, so that a user's overrides count too. */
@@ -53,16 +89,6 @@ export function contentOf(template: LaunchTemplate): IResolvable {
       return Object.fromEntries(Object.entries(attributes).filter(([key]) => !NOT_CONTENT.includes(key)));
     },
   });
-}
-
-/**
- * The address of a resource that changes with the template's content. The provider rolls to a new template without
- * naming the AMI release, and EKS then takes the newest; so a group with a pinned release is replaced instead.
- */
-export function watchContent(scope: Construct, template: LaunchTemplate): string {
-  return addressOf(
-    declare(scope, TerraformData, `${template.friendlyUniqueId}_template_content`, { input: contentOf(template) }),
-  );
 }
 
 /**

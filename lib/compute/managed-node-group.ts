@@ -1,77 +1,104 @@
 import { DataAwsEksNodeGroup } from '@cdktf/provider-aws/lib/data-aws-eks-node-group';
 import { EksNodeGroup } from '@cdktf/provider-aws/lib/eks-node-group';
 import type { LaunchTemplate } from '@cdktf/provider-aws/lib/launch-template';
-import { Token, type ITerraformDependable } from 'cdktf';
+import { Token } from 'cdktf';
 import { Construct } from 'constructs';
 import type { LiveCluster } from '../cluster/live-cluster';
-import { Role, trustService } from '../identity/role';
+import type { Role } from '../identity/role';
 import type { ClusterModel } from '../model/cluster';
-import type { NodeGroupModel } from '../model/node-groups';
+import type { NodeGroupModel, SuppliedTemplate } from '../model/compute/node-groups';
 import { addressOf, declare, nameIn } from '../terraform/addresses';
-import { forEach } from '../terraform/blocks';
+import { forEach, local, TerraformData } from '../terraform/blocks';
 import { expression, textMap } from '../terraform/text';
 import { holdBack } from './hold-back';
-import { addLaunchTemplate, versionInUse, watchContent } from './launch-template';
+import { addLaunchTemplate, contentOf, versionInUse } from './launch-template';
+import { addNodeRole } from './node-role';
+import type { Placement } from './placement';
 
 const TAINT_EFFECTS = { NoSchedule: 'NO_SCHEDULE', PreferNoSchedule: 'PREFER_NO_SCHEDULE', NoExecute: 'NO_EXECUTE' };
 
-interface Placement {
-  /** A reference to the cluster resource. */
-  readonly clusterName: string;
-  readonly subnetIds: string[];
-  readonly dependsOn: ITerraformDependable[];
-  readonly live: LiveCluster;
+interface TemplateInUse {
+  readonly templateId: string;
+  /** A Terraform address. */
+  readonly templateVersion: string;
+  /** What rolls the nodes when it changes. */
+  readonly content: unknown;
 }
 
 /** A managed node group with its own role and launch template. */
 export class ManagedNodeGroup extends Construct {
   readonly resource: EksNodeGroup;
-  readonly role: Role;
-  readonly launchTemplate: LaunchTemplate;
+  /** Absent where one was supplied. */
+  readonly role?: Role;
+  /** Absent where one was supplied. */
+  readonly launchTemplate?: LaunchTemplate;
 
   constructor(scope: Construct, cluster: ClusterModel, group: NodeGroupModel, placement: Placement) {
     super(scope, `NodeGroup.${group.name}`);
     const id = nameIn(this, 'nodes', group.name);
-    this.role = new Role(this, id, {
-      label: `${cluster.name}-${group.name}`,
-      trust: trustService('ec2.amazonaws.com'),
-      partition: cluster.partition,
-      managedPolicies: ['AmazonEKSWorkerNodePolicy', 'AmazonEC2ContainerRegistryPullOnly'],
-      tags: group.tags,
-    });
-    this.launchTemplate = addLaunchTemplate(this, id, cluster, group);
+    const { role, arn, attachments } = addNodeRole(this, id, cluster, group);
+    this.role = role;
 
-    const { version, amiType, instanceTypes, minSize, maxSize } = group;
-    const capacityType = group.spot ? 'SPOT' : 'ON_DEMAND';
-    const rolledBy = { version, amiType, instanceTypes, capacityType };
+    const { version, amiType, minSize, maxSize, update } = group;
+    const rolledBy = {
+      // With a custom image EKS takes no version, and cannot switch a group to or from one.
+      ...(group.customImage ? { amiType: 'CUSTOM' } : { version, amiType }),
+      instanceTypes: group.launchTemplate?.hasInstanceType ? undefined : group.instanceTypes,
+      capacityType: group.spot ? 'SPOT' : 'ON_DEMAND',
+    };
+    let template: TemplateInUse;
+    if (group.launchTemplate) {
+      template = this.supplied(id, group.launchTemplate);
+    } else {
+      const own = (this.launchTemplate = addLaunchTemplate(this, id, cluster, group, placement.controlPlane));
+      template = { templateId: own.id, templateVersion: versionInUse(this, own, rolledBy), content: contentOf(own) };
+    }
+
     const liveGroups = this.liveGroups(id, group.namePrefix, cluster.name, placement.live);
-    const templateVersion = versionInUse(this, this.launchTemplate, rolledBy);
     const held =
-      version === cluster.version
-        ? undefined
-        : holdBack(this, cluster, group, { id, liveGroups, templateVersion, template: this.launchTemplate });
+      version === cluster.version ? undefined : holdBack(this, cluster, group, { id, liveGroups, ...template });
     // The live size, kept within the limits: this undoes no autoscaling, and a replacement starts as large as the old.
     const sizes = `coalescelist([for group in ${liveGroups} : group.scaling_config[0].desired_size], [${group.initialSize}])`;
     const desiredSize = Token.asNumber(expression(`min(${maxSize}, max(${minSize}, ${sizes}...))`));
     this.resource = declare(this, EksNodeGroup, id, {
-      clusterName: placement.clusterName,
+      clusterName: placement.controlPlane.name,
       nodeGroupNamePrefix: group.namePrefix,
-      nodeRoleArn: this.role.role.arn,
+      nodeRoleArn: arn,
       subnetIds: group.subnetIds ?? placement.subnetIds,
       ...rolledBy,
       releaseVersion: group.releaseVersion,
-      launchTemplate: { id: this.launchTemplate.id, version: expression(templateVersion) },
+      launchTemplate: { id: template.templateId, version: expression(template.templateVersion) },
       scalingConfig: { minSize, maxSize, desiredSize },
+      // Always sent: the provider would keep settings that were merely removed.
+      updateConfig: {
+        maxUnavailable: update.maxUnavailable,
+        maxUnavailablePercentage: update.maxUnavailablePercentage,
+      },
+      nodeRepairConfig: { enabled: group.nodeRepair },
+      forceUpdateVersion: update.force,
       labels: group.labels,
       taint: group.taints.map(({ key, value, effect }) => ({ key, value, effect: TAINT_EFFECTS[effect] })),
       tags: textMap(group.tags),
-      dependsOn: [...placement.dependsOn, ...this.role.attachments],
+      dependsOn: [...placement.dependsOn, ...attachments],
       lifecycle: {
         createBeforeDestroy: true,
         precondition: held,
-        replaceTriggeredBy: group.releaseVersion ? [watchContent(this, this.launchTemplate)] : undefined,
+        replaceTriggeredBy: group.releaseVersion ? [this.watch(id, template)] : undefined,
       },
     });
+  }
+
+  private supplied(id: string, { id: templateId, version }: SuppliedTemplate): TemplateInUse {
+    const templateVersion = local(this, `${id}_template_version`, version);
+    return { templateId, templateVersion, content: [templateId, version] };
+  }
+
+  /**
+   * The address of a resource that changes with the template's content. The provider rolls to a new template without
+   * naming the AMI release, and EKS then takes the newest; so a group with a pinned release is replaced instead.
+   */
+  private watch(id: string, { content }: TemplateInUse): string {
+    return addressOf(declare(this, TerraformData, `${id}_template_content`, { input: content }));
   }
 
   /** A map: empty before the first deploy, and of two after a replacement that was cut short. */

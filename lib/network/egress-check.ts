@@ -16,6 +16,8 @@ interface NodeSubnets {
   readonly subnets: string;
   /** The address of a list with the route table of each. */
   readonly routeTableIds: string;
+  /** The ids of those that a Fargate profile uses. */
+  readonly fargate: readonly string[];
 }
 
 /** Fails the plan unless each node subnet reaches the AWS APIs: by a default route that works, or by every endpoint. */
@@ -62,16 +64,22 @@ export function checkEgress(scope: Construct, cluster: ClusterModel, nodes: Node
 }
 
 /** The address of a map from each subnet without a working default route to its route table. */
-function cutOffSubnets(scope: Construct, { vpcId, subnets, routeTableIds }: NodeSubnets): string {
+function cutOffSubnets(scope: Construct, { vpcId, subnets, routeTableIds, fargate }: NodeSubnets): string {
   const id = nameIn(scope, 'nodes');
   const isDefault = 'contains(["0.0.0.0/0", "0.0.0.0/1"], route.cidr_block)';
+  const isPublic = `anytrue([for route in self.routes : startswith(route.gateway_id, "igw-") if ${isDefault}])`;
   const addressed = rule(
-    `${subnets}[count.index].map_public_ip_on_launch || !anytrue([for route in self.routes : startswith(route.gateway_id, "igw-") if ${isDefault}])`,
+    `${subnets}[count.index].map_public_ip_on_launch || !${isPublic}`,
     `\${${subnets}[count.index].id} is public but assigns no public addresses, and EKS puts no nodes there. Use a private subnet, or turn on auto-assign.`,
   );
+  const fitsFargate = rule(
+    `!contains(${JSON.stringify([...new Set(fargate)])}, ${subnets}[count.index].id) || !${isPublic}`,
+    `\${${subnets}[count.index].id} is public, and Fargate takes only private subnets. Give the profile its own subnetIds.`,
+  );
+  const postcondition = [addressed, ...(fargate.length > 0 ? [fitsFargate] : [])];
   const routeTableId = expression(`${routeTableIds}[count.index]`);
   const tables = count(
-    declare(scope, DataAwsRouteTable, id, { routeTableId, lifecycle: { postcondition: [addressed] } }),
+    declare(scope, DataAwsRouteTable, id, { routeTableId, lifecycle: { postcondition } }),
     `length(${subnets})`,
   );
   const targets = (attribute: string): string =>

@@ -5,6 +5,7 @@ import { Fn, type ITerraformDependable, type TerraformCondition } from 'cdktf';
 import { Construct } from 'constructs';
 import type { LiveCluster } from '../cluster/live-cluster';
 import type { ClusterModel } from '../model/cluster';
+import { nodeSubnetLists } from '../model/compute/compute';
 import { isToken } from '../model/fields';
 import type { SuppliedNetwork } from '../model/network';
 import { addressOf, declare, nameIn } from '../terraform/addresses';
@@ -47,7 +48,7 @@ export class SuppliedSubnets extends Construct implements Network {
     );
     this.preconditions = this.checkControlPlaneSubnets();
 
-    const lists = [...new Set(cluster.nodeGroups.map((group) => group.subnetIds ?? network.subnetIds))];
+    const lists = nodeSubnetLists(cluster.compute, network);
     const literal = !lists.some((ids) => isToken(ids) || ids.some(isToken)) && !isToken(this.vpcId);
     const subnets = this.lookUp('nodes', literal ? [...new Set(lists.flat())].sort() : Fn.concat([[], ...lists]), 1);
     const { created } = cluster.network.endpoints;
@@ -56,7 +57,8 @@ export class SuppliedSubnets extends Construct implements Network {
     if (!checked && created.length === 0) return;
 
     const routeTableIds = this.routeTablesOf(subnets);
-    if (checked) checkEgress(this, cluster, { vpcId: this.vpcId, subnets, routeTableIds });
+    const fargate = cluster.compute.fargateProfiles.flatMap(({ subnetIds }) => subnetIds ?? network.subnetIds);
+    if (checked) checkEgress(this, cluster, { vpcId: this.vpcId, subnets, routeTableIds, fargate });
     if (created.length === 0) return;
     this.endpoints = new VpcEndpoints(this, cluster, {
       vpcId: this.vpcId,

@@ -41,3 +41,29 @@ export function amiTypeFor(family: AmiFamily, { architecture, accelerator }: Har
 export function isNitro(instanceType: string): boolean {
   return !/^(m[1-4]|t[12]|c[134]|r[34]|x1e?|d2|h1|i[23]|f1|g3s?|p[23])\.(?!metal)/.test(instanceType);
 }
+
+interface ImageChoice {
+  readonly amiFamily: AmiFamily;
+  readonly instanceTypes: readonly string[];
+  readonly version: string;
+  readonly releaseVersion?: string;
+}
+
+/** The public SSM parameter with the id of EKS's image: of the release, or else the newest. */
+export function imageParameter({ amiFamily, instanceTypes, version, releaseVersion }: ImageChoice): string {
+  const { architecture, accelerator } = hardwareOf(instanceTypes[0] ?? '');
+  // Amazon Linux's releases are like 1.36.1-20260101, and Bottlerocket's like 1.50.0-0123abcd.
+  const [number, date] = releaseVersion?.split('-') ?? [];
+  if (amiFamily === 'bottlerocket') {
+    const variant = `aws-k8s-${version}${accelerator === 'nvidia' ? '-nvidia' : ''}`;
+    return `/aws/service/bottlerocket/${variant}/${architecture}/${number ?? 'latest'}/image_id`;
+  }
+  const variant = accelerator === 'none' ? 'standard' : accelerator;
+  const suffix = accelerator !== 'none' ? '-gpu' : architecture === 'arm64' ? '-arm64' : '';
+  const [folder, name] =
+    amiFamily === 'al2023'
+      ? [`amazon-linux-2023/${architecture}/${variant}`, `amazon-eks-node-al2023-${architecture}-${variant}`]
+      : [`amazon-linux-2${suffix}`, `amazon-eks${suffix}-node`];
+  const release = date ? `${name}-${version}-v${date}` : 'recommended';
+  return `/aws/service/eks/optimized-ami/${version}/${folder}/${release}/image_id`;
+}

@@ -1,0 +1,49 @@
+import { EksFargateProfile } from '@cdktf/provider-aws/lib/eks-fargate-profile';
+import { Construct } from 'constructs';
+import { provideAccountId } from '../identity/account';
+import { trustService, type Role } from '../identity/role';
+import type { ClusterModel } from '../model/cluster';
+import type { FargateProfileModel } from '../model/compute/fargate';
+import { ACCOUNT_ID } from '../model/deferred';
+import { declare, nameIn } from '../terraform/addresses';
+import { local } from '../terraform/blocks';
+import { textMap } from '../terraform/text';
+import { addNodeRole } from './node-role';
+import type { Placement } from './placement';
+
+/** A Fargate profile with its pod execution role. */
+export class FargateProfile extends Construct {
+  readonly resource: EksFargateProfile;
+  /** Absent where one was supplied. */
+  readonly role?: Role;
+
+  constructor(scope: Construct, cluster: ClusterModel, profile: FargateProfileModel, placement: Placement) {
+    super(scope, `FargateProfile.${profile.name}`);
+    const id = nameIn(this, 'fargate', profile.name);
+    provideAccountId(this);
+    const profiles = `arn:${cluster.partition}:eks:${cluster.identity.region}:${ACCOUNT_ID}:fargateprofile/${cluster.name}/*`;
+    const trust = {
+      ...trustService('eks-fargate-pods.amazonaws.com'),
+      Condition: { ArnLike: { 'aws:SourceArn': profiles } },
+    };
+    const { role, arn, attachments } = addNodeRole(this, id, cluster, profile, trust);
+    this.role = role;
+
+    const subnetIds = profile.subnetIds ?? placement.subnetIds;
+    const selector = profile.selectors.map(({ namespace, labels = {} }) => ({ namespace, labels }));
+    // A profile cannot change, and a pod made while none selects it waits for ever. So each content has a name of its
+    // own, and the new profile is there before the old one goes.
+    const content = local(this, `${id}_content`, { selector, role: arn, subnets: subnetIds });
+    const identity = `[${content}.selector, ${content}.role, sort(${content}.subnets)]`;
+    this.resource = declare(this, EksFargateProfile, id, {
+      clusterName: placement.controlPlane.name,
+      fargateProfileName: `${profile.namePrefix}\${substr(sha256(jsonencode(${identity})), 0, 8)}`,
+      podExecutionRoleArn: arn,
+      subnetIds,
+      selector,
+      tags: textMap(profile.tags),
+      dependsOn: [...placement.dependsOn, ...attachments],
+      lifecycle: { createBeforeDestroy: true },
+    });
+  }
+}

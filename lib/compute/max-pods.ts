@@ -1,0 +1,51 @@
+import { DataAwsEc2InstanceType } from '@cdktf/provider-aws/lib/data-aws-ec2-instance-type';
+import { ref, Token, type TerraformCondition } from 'cdktf';
+import type { Construct } from 'constructs';
+import type { ClusterModel } from '../model/cluster';
+import { LARGE_NODE_PODS } from '../model/compute/boot';
+import type { GroupModel } from '../model/compute/group';
+import { addressOf, declare } from '../terraform/addresses';
+import { forEach, local, rule } from '../terraform/blocks';
+import { expression } from '../terraform/text';
+
+const SMALL_NODE_PODS = 110;
+const ADDRESSES_PER_PREFIX = 16;
+/** The CNI and kube-proxy run in the host's network. */
+const PODS_WITHOUT_ADDRESS = 2;
+
+export interface PodLimit {
+  /** Absent where EKS or the image finds the right number. */
+  readonly maxPods?: number;
+  readonly preconditions: TerraformCondition[];
+}
+
+/**
+ * Makes max pods agree with the CNI. EKS does that for its own images in managed groups; any other node would count
+ * single addresses on all its interfaces. A number that is given is checked instead.
+ */
+export function limitPods(scope: Construct, id: string, cluster: ClusterModel, group: GroupModel): PodLimit {
+  const { maxPods, joins } = group.boot;
+  const { prefixes, customNetworking } = cluster.compute.addressing;
+  if (maxPods === undefined && !(joins && (prefixes || customNetworking))) return { preconditions: [] };
+
+  const lookup = declare(scope, DataAwsEc2InstanceType, id, { instanceType: expression('each.key') });
+  const types = addressOf(forEach(lookup, `toset(${JSON.stringify(group.instanceTypes)})`));
+  const least = (name: string, ofType: string): string =>
+    local(scope, `${id}_${name}`, expression(`min([for type in ${types} : ${ofType}]...)`));
+  const slots = `(type.maximum_network_interfaces - ${Number(customNetworking)}) * (type.maximum_ipv4_addresses_per_interface - 1)`;
+  const fit = least('pods_that_fit', `${slots} * ${prefixes ? ADDRESSES_PER_PREFIX : 1} + ${PODS_WITHOUT_ADDRESS}`);
+  const cap = least('pod_cap', `type.default_vcpus > 30 ? ${LARGE_NODE_PODS} : ${SMALL_NODE_PODS}`);
+  if (maxPods === undefined) return { maxPods: Token.asNumber(ref(`min(${fit}, ${cap})`)), preconditions: [] };
+
+  const subject = `The group ${group.name} has maxPods ${maxPods}, but`;
+  const fix = prefixes ? 'use larger types' : 'set addons.vpc-cni.prefixDelegation: true';
+  const fits = rule(
+    `${maxPods} <= ${fit}`,
+    `${subject} its smallest instance type has addresses for \${${fit}} pods. Lower it, or ${fix}.`,
+  );
+  const allowed = rule(
+    `${maxPods} <= ${cap}`,
+    `${subject} EKS allows its own images \${${cap}} with that few vCPUs. Lower it, or use a self-managed group.`,
+  );
+  return { maxPods, preconditions: [...(cluster.network.ipv6 ? [] : [fits]), ...(joins ? [] : [allowed])] };
+}

@@ -1,0 +1,112 @@
+import { AutoscalingGroup } from '@cdktf/provider-aws/lib/autoscaling-group';
+import { DataAwsSsmParameter } from '@cdktf/provider-aws/lib/data-aws-ssm-parameter';
+import { EksAccessEntry } from '@cdktf/provider-aws/lib/eks-access-entry';
+import { IamInstanceProfile } from '@cdktf/provider-aws/lib/iam-instance-profile';
+import type { LaunchTemplate } from '@cdktf/provider-aws/lib/launch-template';
+import { Fn } from 'cdktf';
+import { Construct } from 'constructs';
+import type { Role } from '../identity/role';
+import type { ClusterModel } from '../model/cluster';
+import type { SelfManagedGroupModel } from '../model/compute/self-managed-groups';
+import { isToken } from '../model/fields';
+import { fitted } from '../model/names';
+import { addressOf, declare, nameFor, nameIn } from '../terraform/addresses';
+import { remember } from '../terraform/blocks';
+import { expression, textMap } from '../terraform/text';
+import { imageParameter } from '../versions/images';
+import { addLaunchTemplate, versionInUse } from './launch-template';
+import { addNodeRole } from './node-role';
+import type { Placement } from './placement';
+
+/** An Auto Scaling group of nodes, with its role, access entry and launch template. */
+export class SelfManagedGroup extends Construct {
+  readonly resource: AutoscalingGroup;
+  /** Absent where one was supplied. */
+  readonly role?: Role;
+  readonly accessEntry: EksAccessEntry;
+  readonly launchTemplate: LaunchTemplate;
+
+  constructor(scope: Construct, cluster: ClusterModel, group: SelfManagedGroupModel, placement: Placement) {
+    super(scope, `SelfManagedGroup.${group.name}`);
+    const id = nameIn(this, 'self_managed', group.name);
+    const namePrefix = `${fitted(`${cluster.name}-${group.name}`, 98)}-`;
+    const { role, arn, attachments } = addNodeRole(this, id, cluster, group);
+    this.role = role;
+    this.accessEntry = admit(scope, id, arn, cluster, placement);
+    const profile = declare(this, IamInstanceProfile, id, {
+      namePrefix,
+      role: role?.role.name ?? Fn.basename(arn),
+      tags: textMap(group.tags),
+      // A changed role reaches running nodes at once, so it needs its rights first.
+      dependsOn: [this.accessEntry, ...attachments],
+    });
+    this.launchTemplate = addLaunchTemplate(this, id, cluster, group, placement.controlPlane, {
+      imageId: group.amiId ?? this.keepImage(id, group),
+      instanceType: group.instanceTypes[0],
+      profileArn: profile.arn,
+      instanceTags: group.instanceTags,
+    });
+
+    const { minSize, maxSize, mixedInstances, instanceRefresh } = group;
+    const version = expression(versionInUse(this, this.launchTemplate, null));
+    this.resource = declare(this, AutoscalingGroup, id, {
+      namePrefix,
+      minSize,
+      maxSize,
+      desiredCapacity: group.initialSize,
+      vpcZoneIdentifier: group.subnetIds ?? placement.subnetIds,
+      // Also for one type on demand, so that adding a second changes no more than it says.
+      mixedInstancesPolicy: {
+        launchTemplate: {
+          launchTemplateSpecification: { launchTemplateId: this.launchTemplate.id, version },
+          override: group.instanceTypes.map((instanceType) => ({ instanceType })),
+        },
+        instancesDistribution: {
+          onDemandAllocationStrategy: 'prioritized',
+          onDemandBaseCapacity: mixedInstances.onDemandBase,
+          onDemandPercentageAboveBaseCapacity: mixedInstances.onDemandPercentage,
+          spotAllocationStrategy: mixedInstances.spotStrategy,
+        },
+      },
+      instanceRefresh: instanceRefresh && {
+        strategy: 'Rolling',
+        preferences: {
+          minHealthyPercentage: instanceRefresh.minHealthyPercentage,
+          maxHealthyPercentage: instanceRefresh.maxHealthyPercentage,
+          instanceWarmup: String(instanceRefresh.warmupSeconds),
+          skipMatching: true,
+        },
+      },
+      // Balancing zones ends nodes without draining them.
+      suspendedProcesses: ['AZRebalance'],
+      tag: Object.entries(textMap(group.groupTags)).map(([key, value]) => ({ key, value, propagateAtLaunch: false })),
+      dependsOn: placement.dependsOn,
+      // The live size is an autoscaler's. Auto Scaling itself moves it when the limits pass it.
+      lifecycle: { createBeforeDestroy: true, ignoreChanges: ['desired_capacity'] },
+    });
+  }
+
+  /** AWS repoints the parameter every week or so. State keeps what it said until the group needs another parameter. */
+  private keepImage(id: string, group: SelfManagedGroupModel): string {
+    const name = imageParameter(group);
+    const { insecureValue } = declare(this, DataAwsSsmParameter, id, { name });
+    const kept = remember(this, `${id}_image`, { input: insecureValue, triggersReplace: name });
+    return expression(`${addressOf(kept)}.input`);
+  }
+}
+
+/** Groups that were given one role share its entry. */
+function admit(
+  scope: Construct,
+  id: string,
+  principalArn: string,
+  cluster: ClusterModel,
+  { controlPlane }: Placement,
+): EksAccessEntry {
+  const name = isToken(principalArn)
+    ? id
+    : nameFor([nameIn(scope, 'node_role'), principalArn.split('/').at(-1)], principalArn);
+  const made = scope.node.tryFindChild(`${EksAccessEntry.name}.${name}`) as EksAccessEntry | undefined;
+  const config = { clusterName: controlPlane.name, principalArn, type: 'EC2_LINUX', tags: textMap(cluster.tags) };
+  return made ?? declare(scope, EksAccessEntry, name, config);
+}

@@ -1,0 +1,60 @@
+import type { Report } from '../../files/report';
+import { compareAddonVersions } from '../../versions/addons';
+import { isNitro } from '../../versions/images';
+import type { AddonModel } from '../addons';
+import { isMap } from '../fields';
+import type { NetworkModel } from '../network';
+import type { GroupModel } from './group';
+
+/** How the VPC CNI gives pods their addresses, which decides how many fit on a node. */
+export interface Addressing {
+  readonly prefixes: boolean;
+  /** Pods get no addresses from a node's first interface. */
+  readonly customNetworking: boolean;
+}
+
+export function addressingOf(cni: AddonModel | undefined, { ipv6 }: NetworkModel): Addressing {
+  const env = isMap(cni?.configuration.env) ? cni.configuration.env : {};
+  return {
+    prefixes: ipv6 || env.ENABLE_PREFIX_DELEGATION === 'true',
+    customNetworking: env.AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG === 'true',
+  };
+}
+
+/** Rules between nodes and the CNI. Each would otherwise fail 20 minutes or more into an apply. */
+export function checkCni(
+  cni: AddonModel | undefined,
+  groupsByKey: Readonly<Record<string, readonly GroupModel[]>>,
+  network: NetworkModel,
+  report: Report,
+): void {
+  const groups = Object.values(groupsByKey).flat();
+  if (!cni && groups.length > 0) {
+    report.at('addons', 'vpc-cni').error('Without a CNI, nodes never become ready.', 'Remove vpc-cni: false.');
+  } else if (!cni && network.kind === 'new' && network.podCidr) {
+    const cause = 'Only the vpc-cni add-on puts pods into this range, and the cluster has none.';
+    report.at('network', 'podCidr').error(cause, 'Remove it, or add a node group.');
+  }
+  if (!cni?.version) return;
+  const { ipv6 } = network;
+  const { prefixes } = addressingOf(cni, network);
+  const needs: [used: boolean, feature: string, version: string][] = [
+    [prefixes, 'Prefix delegation', 'v1.9.0'],
+    [ipv6, 'IPv6', 'v1.10.1'],
+    [cni.configuration.enableNetworkPolicy === 'true', 'Network policy', 'v1.14.0'],
+    [groups.some(({ amiFamily }) => amiFamily === 'al2023'), 'AL2023', 'v1.16.2'],
+  ];
+  for (const [used, feature, version] of needs) {
+    if (!used || compareAddonVersions(cni.version, version) >= 0) continue;
+    const cause = `${feature} needs vpc-cni ${version} or newer, not ${cni.version}.`;
+    report.at('addons', 'vpc-cni', 'version').error(cause, 'Set a newer version.');
+  }
+  for (const [key, members] of prefixes ? Object.entries(groupsByKey) : []) {
+    for (const { name, instanceTypes } of members) {
+      const old = instanceTypes.find((type) => !isNitro(type));
+      if (!old) continue;
+      const cause = `${old} is not a Nitro instance, which ${ipv6 ? 'IPv6' : 'prefix delegation'} needs.`;
+      report.at(key, name, 'instanceTypes').error(cause, 'Use a newer family, such as m6i or t3.');
+    }
+  }
+}
