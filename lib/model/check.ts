@@ -7,6 +7,8 @@ import { childSchema, formsOf, keysOf } from './schema-walk';
 
 type Issue = z.core.$ZodIssue;
 
+const KEYS_TO_LIST = 20;
+
 const KINDS: Readonly<Record<string, string>> = {
   string: 'text',
   number: 'a number',
@@ -66,7 +68,8 @@ function reportIssue(issue: Issue, parent: KeyPath, root: z.ZodType, report: Rep
   const schema = path.reduce<z.ZodType | undefined>(childSchema, root);
   const here = report.at(...path);
   if (issue.code === 'unrecognized_keys') {
-    for (const key of issue.keys) here.at(key).error(`${quote(key)} is not a known key.`, suggest(key, keysOf(schema)));
+    for (const key of issue.keys)
+      here.at(key).error(`${quote(key)} is not a known key.`, fixForKey(key, keysOf(schema)));
     return;
   }
   const inner = issue.code === 'invalid_key' ? issue.issues : issue.code === 'invalid_union' && intended(issue);
@@ -77,6 +80,11 @@ function reportIssue(issue: Issue, parent: KeyPath, root: z.ZodType, report: Rep
   } else if (!partial) {
     here.error('This key is required.', `Add it. ${schema?.description ?? ''}`.trim());
   }
+}
+
+function fixForKey(key: string, known: readonly string[]): string {
+  const tooMany = known.length > KEYS_TO_LIST && !closest(key, known);
+  return tooMany ? 'Remove it, or look it up in the configuration reference.' : suggest(key, known);
 }
 
 /** The issues of the union's option that has the kind of value that was given. */

@@ -82,6 +82,7 @@ describe('pasted text', () => {
     [plus('network:\n  nat:\u00a0none'), /eks.yaml:7: clusters.demo.network: A non-breaking space follows/],
     [plus('tags:\n  a: “b: c”'), /eks.yaml:8: This line has typographic quotes/],
     [MANIFEST, /m.yaml:2: .* U\+001B. Fix: .* without colours/, { 'm.yaml': 'a: b\n\x1b[33mkind\x1b[0m: Pod\n' }],
+    [MANIFEST, /m.yaml:4: metadata.name: "MyApp" is not a valid name/, { 'm.yaml': configMap('MyApp') }],
     [MANIFEST, /This is a web page/, { 'm.yaml': '<!DOCTYPE html>\n<html>\n<style>\n  a { b: c }\n</style>\n' }],
     [{}, /eks.lock.json:1: Neither YAML nor JSON has \/\/ comments/, { 'eks.lock.json': '// Pins\n{\n  "a": 1\n}\n' }],
   ]);

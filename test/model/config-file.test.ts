@@ -132,6 +132,7 @@ describe('files as people save them', () => {
 refuses([
   [SMALLEST.replace('    region: us-east-1\n', ''), /eks.yaml:2: clusters.demo.region: This key is required/],
   [SMALLEST.replace('nodeGroups', 'NodeGroups'), /Did you mean "nodeGroups"/],
+  [plus('somethingElse: 1'), /"somethingElse" is not a known key. Fix: Remove it, or look/],
   [SMALLEST.replace('1.36', ''), /version: This key has no value/],
   [SMALLEST.replace('1.36', '1.36.2'), /"1.36.2" is not a Kubernetes minor version/],
   [SMALLEST.replace('demo', 'my cluster'), /"my cluster" is not a valid cluster name/],
@@ -146,7 +147,12 @@ refuses([
 describe('the lock', () => {
   const pins = {
     version: '1.36',
-    addons: { coredns: 'v1.14.7-eksbuild.1', 'vpc-cni': 'v1.23.2-eksbuild.1', 'kube-proxy': 'v1.36.0-eksbuild.1' },
+    addons: {
+      coredns: 'v1.14.7-eksbuild.1',
+      'eks-pod-identity-agent': 'v1.3.10-eksbuild.1',
+      'vpc-cni': 'v1.23.2-eksbuild.1',
+      'kube-proxy': 'v1.36.0-eksbuild.1',
+    },
     nodeGroups: { default: { version: '1.36', amiType: 'AL2023_x86_64_STANDARD', releaseVersion: '1.36.0-20260101' } },
   };
   const lock = (changes = {}, formatVersion = 1) => ({
@@ -154,10 +160,11 @@ describe('the lock', () => {
   });
 
   test('yields to eks.yaml, and beats the table', () => {
-    const addons = { coredns: pins.addons.coredns, 'vpc-cni': pins.addons['vpc-cni'] };
+    const addons = { ...pins.addons, 'kube-proxy': undefined };
     const { resource } = stacksOf({ addons: { coredns: { version: 'v1.14.7-eksbuild.9' } } }, lock({ addons })).cluster;
     expect(Object.values(resource.aws_eks_addon).map((addon) => addon.addon_version)).toEqual([
       'v1.14.7-eksbuild.9',
+      'v1.3.10-eksbuild.1',
       'v1.36.0-eksbuild.58',
       'v1.23.2-eksbuild.1',
     ]);

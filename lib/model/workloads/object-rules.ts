@@ -40,7 +40,16 @@ export function readHeader({ body, report }: Document): Header | undefined {
       ? text(/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/, 'metadata', 'namespace')
       : undefined,
   };
+  if (sound && hasDnsName(header) && /[^a-z0-9.-]/.test(header.name)) {
+    const cause = `${quote(header.name)} is not a valid name for a ${header.kind}.`;
+    report.at('metadata', 'name').error(cause, 'Use lower-case letters, digits, . and -.');
+  }
   return sound ? header : undefined;
+}
+
+/** Elsewhere, as in RBAC, names may hold almost anything. */
+function hasDnsName({ apiVersion, kind }: Header): boolean {
+  return ['', 'apps', 'batch'].includes(groupOf(apiVersion, kind)) && kind !== 'Event';
 }
 
 function describeBadHeader(value: unknown, path: readonly string[]): [cause: string, fix: string] {
