@@ -80,7 +80,7 @@ export function assess(plan: readonly Change[]): Assessment {
       }
     }
   }
-  return { findings, others: countsOf(plan.filter((change) => !told.has(change) && !covered.has(change))) };
+  return { findings, others: countsOf(plan.filter((change) => !told.has(change))) };
 }
 
 function countsOf(changes: readonly Change[]): Count[] {

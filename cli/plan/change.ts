@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { changesOf, isBookkeeping, type PlanJson, type PlannedChange } from '../upgrade/plan';
 
 export const UNKNOWN = '(known after the deploy)';
-const HIDDEN = '(sensitive)';
+export const HIDDEN = '(sensitive)';
 
 type ResourceChange = NonNullable<PlanJson['resource_changes']>[number] & {
   change: { before_sensitive?: unknown; after_sensitive?: unknown; replace_paths?: (string | number)[][] };
@@ -11,6 +11,9 @@ type ResourceChange = NonNullable<PlanJson['resource_changes']>[number] & {
 /** As `terraform show -json` prints a plan. */
 export interface FullPlan {
   readonly resource_changes?: readonly ResourceChange[];
+  readonly prior_state?: {
+    values?: { root_module?: { resources?: { mode: string; type: string; values: { name?: string } }[] } };
+  };
 }
 
 /** What a plan does to one resource, as rules see it. No sensitive value can be read from it. */

@@ -30,7 +30,7 @@ export function readDiagnostics(output: string): Diagnostics {
     .filter(({ severity }) => severity === 'error')
     .map(({ summary, detail, address }) => {
       if (/^Resource (pre|post)condition failed/.test(summary) && detail) return detail;
-      if (/^(Resource i|I)nstance cannot be destroyed/.test(summary)) return PROTECTED;
+      if (/nstance cannot be destroyed/.test(summary) && detail?.includes('aws_eks_cluster.')) return PROTECTED;
       return [summary, detail, address && `At ${address}`].filter(Boolean).join('\n');
     });
   return { errors: [...new Set(errors.map(safe))], warnings: failedChecks.map(({ detail = '' }) => safe(detail)) };

@@ -7,9 +7,11 @@ import { Interrupted, runProgram, type Finished } from '../upgrade/programs';
 import { readChanges, type Change, type FullPlan } from './change';
 import { readDiagnostics, safe, type Diagnostics } from './diagnostics';
 import type { Stack } from './fleet';
+import { lostState } from './lost-state';
 
 const NO_CHANGES = 0;
 const HAS_CHANGES = 2;
+const REAL_CHANGE = /^(?!.*"terraform_data").*"type":"planned_change"/m;
 
 /** With errors, `changes` are those that Terraform had found by then. */
 export interface Planned extends Diagnostics {
@@ -65,10 +67,13 @@ export class Planner {
     if (planned.code === NO_CHANGES) return { changes: [], errors, warnings };
     if (planned.code !== HAS_CHANGES && errors.length === 0) errors.push(errorIn(planned));
     // A failed plan is saved too, and says for instance why a protected cluster would be replaced.
-    if (errors.length > 0 && !planned.stdout.includes('"planned_change"')) return { changes: [], errors, warnings };
+    if (errors.length > 0 && !REAL_CHANGE.test(planned.stdout)) return { changes: [], errors, warnings };
     const shown = await terraform('show', '-json', '-no-color', file);
-    if (shown.code === 0) return { changes: parsePlan(shown.stdout), errors, warnings };
-    return { changes: [], errors: errors.length > 0 ? errors : [errorIn(shown)], warnings };
+    if (shown.code !== 0) return { changes: [], errors: errors.length > 0 ? errors : [errorIn(shown)], warnings };
+    const json = parsePlan(shown.stdout);
+    const changes = readChanges(json);
+    const lost = lostState(json, changes);
+    return { changes: lost.length > 0 ? [] : changes, errors: [...errors, ...lost], warnings };
   }
 
   private terraformIn(cwd: string, env: NodeJS.ProcessEnv): Terraform {
@@ -107,13 +112,11 @@ function errorIn({ output, stdout, code }: Finished): string {
   return safe(withoutSnippets || `Terraform ended ${code === null ? 'by a signal' : `with exit code ${code}`}.`);
 }
 
-function parsePlan(json: string): Change[] {
-  let plan: FullPlan;
+function parsePlan(json: string): FullPlan {
   try {
-    plan = JSON.parse(json);
+    return JSON.parse(json);
   } catch {
     // The parser's own message quotes the text.
     throw new Error('"terraform show -json" printed more than JSON.\nFix: Turn off any wrapper around terraform.');
   }
-  return readChanges(plan);
 }

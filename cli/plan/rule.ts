@@ -8,7 +8,7 @@ export type Level = (typeof LEVELS)[number];
 export interface Risk {
   readonly level: Level;
   readonly message: Phrase;
-  /** Other changes that only follow from this one, and so need no line or count of their own. */
+  /** Other changes that only follow from this one, and so are only counted. */
   readonly covers?: readonly Change[];
 }
 

@@ -1,4 +1,4 @@
-import type { Change } from './change';
+import { UNKNOWN, type Change } from './change';
 import { listOf, say, type Phrase } from './phrase';
 
 /** The config's key for an attribute that forces a replacement. Only these attributes have their values shown. */
@@ -18,7 +18,7 @@ const KEYS: Readonly<Record<string, string>> = {
 
 const GROUPS: Readonly<Record<string, { noun: string; name: RegExp }>> = {
   aws_eks_node_group: { noun: 'node group', name: /_nodes_(.+)/ },
-  aws_autoscaling_group: { noun: 'self-managed group', name: /_self_(?:managed_)?(.+)/ },
+  aws_autoscaling_group: { noun: 'self-managed group', name: /_self_managed_(.+)/ },
   aws_eks_fargate_profile: { noun: 'Fargate profile', name: /_fargate_(.+)/ },
 };
 
@@ -28,9 +28,13 @@ export function groupOf({ type, name, address }: Change): Phrase | undefined {
   return kind && say`${[kind.noun]} ${kind.name.exec(name)?.[1] ?? address}`;
 }
 
-/** The template, role and so on of a resource, whose Terraform names start with its own. */
+/** The Terraform names of a resource's parts start with its own. */
+export function isUnder(part: Change, whole: Change): boolean {
+  return `${part.name}_`.startsWith(`${whole.name}_`);
+}
+
+/** A group's template, role and so on. */
 export function partsOf(whole: Change, plan: readonly Change[]): Change[] {
-  const isUnder = (part: Change, { name }: Change): boolean => `${part.name}_`.startsWith(`${name}_`);
   const namesakes = plan.filter((other) => GROUPS[other.type] && other.name.length > whole.name.length);
   return plan.filter(
     (part) => !GROUPS[part.type] && isUnder(part, whole) && !namesakes.some((other) => isUnder(part, other)),
@@ -41,7 +45,9 @@ export function partsOf(whole: Change, plan: readonly Change[]): Change[] {
 export function fateOf(change: Change): Phrase {
   if (change.action === 'delete') return say`is deleted`;
   if (change.tainted) return say`is replaced (its creation failed or was cut short)`;
-  const causes = change.paths.map((path) => {
+  // An unknown value, or a name made from the content, follows from another change, which explains more.
+  const known = change.paths.filter((path) => change.will(path) !== UNKNOWN && path !== 'fargate_profile_name');
+  const causes = (known.length > 0 ? known : change.paths).map((path) => {
     const key = KEYS[`${change.type}.${path}`];
     return key ? say`${key} ${moveOf(change, path)}` : say`${path} changes`;
   });

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
+import { fixForMissing } from '../files/missing-path';
 import { fail, formatPlace, quote, type Problem } from '../files/problems';
 import { Report } from '../files/report';
 import { suggest } from '../files/suggest';
@@ -82,7 +83,8 @@ export function loadConfig(path?: string, options: LoadOptions = {}): Config {
 
 function readRoot(file: string): Mapping {
   const place = { file: displayPath(file), path: [] };
-  if (!existsSync(file)) fail(place, 'This file does not exist.', 'Create it, or name another in EKS_KIT_CONFIG.');
+  if (!existsSync(file))
+    fail(place, 'This file does not exist.', fixForMissing(file, 'Create it, or name another in EKS_KIT_CONFIG.'));
   const [root = emptyMapping(place), second] = readYaml(file, place, (twin, firstLine) =>
     fail(twin, `This key is also on line ${firstLine}.`, 'Join the two.'),
   );

@@ -1,6 +1,6 @@
 import { say } from '../phrase';
 import type { Rule } from '../rule';
-import { fateOf } from '../terms';
+import { fateOf, isUnder } from '../terms';
 
 export const clusterReplaced: Rule = {
   id: 'cluster-replaced',
@@ -9,9 +9,7 @@ export const clusterReplaced: Rule = {
     return {
       level: 'destructive',
       message: say`The cluster ${change.was('name')} ${fateOf(change)}. Everything in it is lost.`,
-      covers: plan.filter(
-        (part) => part !== change && part.type.startsWith('aws_eks_') && part.action === change.action,
-      ),
+      covers: plan.filter((part) => part !== change && part.action === change.action && isUnder(part, change)),
     };
   },
 };

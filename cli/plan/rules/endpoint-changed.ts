@@ -1,9 +1,10 @@
-import type { Change } from '../change';
+import { HIDDEN, type Change } from '../change';
 import { listOf, say, type Phrase } from '../phrase';
 import type { Rule } from '../rule';
 import { createsCluster } from '../terms';
 
 const EVERYONE = '0.0.0.0/0';
+const RANGES = 'vpc_config.0.public_access_cidrs';
 const SOURCES = ['cidr_ipv4', 'cidr_ipv6', 'referenced_security_group_id'];
 
 export const endpointChanged: Rule = {
@@ -21,11 +22,11 @@ export const endpointChanged: Rule = {
 
 function publicSide(cluster: Change): Phrase[] {
   const [before = [], after = []] = (['before', 'after'] as const).map((side) =>
-    cluster[side]('vpc_config.0.endpoint_public_access').includes('false')
-      ? []
-      : cluster[side]('vpc_config.0.public_access_cidrs'),
+    cluster[side]('vpc_config.0.endpoint_public_access').includes('false') ? [] : cluster[side](RANGES),
   );
   if (after.length === 0) return before.length > 0 ? [say`The public endpoint is closed.`] : [];
+  if (before.includes(HIDDEN) && after.includes(HIDDEN))
+    return cluster.differs(RANGES) ? [say`The public endpoint's ranges, which are sensitive, change.`] : [];
   if (after.includes(EVERYONE))
     return before.includes(EVERYONE) ? [] : [say`The public endpoint is opened to the whole internet.`];
   if (before.includes(EVERYONE)) return [say`The public endpoint is closed to all but ${listOf(after)}.`];

@@ -3,13 +3,18 @@ import { listOf, say, type Phrase } from '../phrase';
 import type { Rule } from '../rule';
 import { groupOf, moveOf, partsOf } from '../terms';
 
-const TEMPLATES = ['launch_template', 'mixed_instances_policy'];
+const MIXED = 'mixed_instances_policy.0';
+const TEMPLATES = ['launch_template', `${MIXED}.launch_template.0.launch_template_specification`];
+const VERSIONS = { version: 'version', release_version: 'AMI release' };
+const MIX = {
+  [`${MIXED}.launch_template.0.override`]: 'instance types',
+  [`${MIXED}.instances_distribution`]: 'mix of Spot and On-Demand',
+};
 
 const CONTENTS: Readonly<Record<string, string>> = {
   block_device_mappings: 'disks',
   user_data: 'boot settings',
   image_id: 'AMI',
-  instance_type: 'instance type',
   metadata_options: 'metadata options',
   vpc_security_group_ids: 'security groups',
 };
@@ -23,11 +28,13 @@ export const nodesRolled: Rule = {
       return { level: 'risky', message: say`Auto Mode's nodes are rolled, to follow the control plane.` };
     }
     const group = groupOf(change);
-    const moves = Object.entries({ version: 'version', release_version: 'AMI release' })
-      .filter(([path]) => change.differs(path))
-      .map(([path, noun]) => say`${[noun]} ${moveOf(change, path)}`);
-    const causes = [...moves, ...templateChanges(change, plan)];
-    if (!group || causes.length === 0) return undefined;
+    if (!group) return undefined;
+    const causes = [
+      ...differing(change, VERSIONS).map(([path, noun]) => say`${[noun]} ${moveOf(change, path)}`),
+      ...templateChanges(change, plan),
+      ...differing(change, MIX).map(([, noun]) => say`new ${[noun]}`),
+    ];
+    if (causes.length === 0) return undefined;
     return change.type === 'aws_autoscaling_group' && change.after('instance_refresh').length === 0
       ? { level: 'notable', message: say`Only new nodes of the ${group} get its changes (${listOf(causes)}).` }
       : { level: 'risky', message: say`The nodes of the ${group} are rolled (${listOf(causes)}).` };
@@ -37,6 +44,10 @@ export const nodesRolled: Rule = {
 function templateChanges(group: Change, plan: readonly Change[]): Phrase[] {
   if (!TEMPLATES.some((path) => group.differs(path))) return [];
   const template = partsOf(group, plan).find(({ type }) => type === 'aws_launch_template');
-  const nouns = Object.entries(CONTENTS).filter(([path]) => template?.differs(path));
+  const nouns = template ? differing(template, CONTENTS) : [];
   return nouns.length > 0 ? nouns.map(([, noun]) => say`new ${[noun]}`) : [say`a new launch template version`];
+}
+
+function differing(change: Change, nouns: Readonly<Record<string, string>>): [string, string][] {
+  return Object.entries(nouns).filter(([path]) => change.differs(path));
 }

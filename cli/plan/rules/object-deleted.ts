@@ -14,7 +14,9 @@ export const objectDeleted: Rule = {
   find(change) {
     if (change.type !== 'kubectl_manifest' || !change.destroys) return undefined;
     const kind = change.was('kind');
-    const object = say`${kind} ${[...change.before('namespace'), change.was('name')].join('/')}`;
+    // The attribute is empty for `default`, and stale for a custom kind; the API path is always right.
+    const namespace = /\/namespaces\/([^/]+\/)[^/]+\/[^/]+$/.exec(change.was('id'))?.[1] ?? '';
+    const object = say`${kind} ${namespace + change.was('name')}`;
     // The value in state decides, not the one in the config.
     if (change.was('apply_only') === 'true') {
       const fate =

@@ -1,0 +1,185 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Planner } from '../../cli/plan/planner';
+import { runPlan } from '../../cli/plan/run';
+import { UsageError } from '../../cli/usage-error';
+import { ROOT, scratch } from '../support/files';
+import { create, remove } from './plan-json';
+
+const PLAN_ROLE = 'arn:aws:iam::111122223333:role/plan';
+const OPTIONS = { json: true, concurrency: 2, timeout: 15, planRole: true };
+
+/** Logs its calls, and answers from the files in the stack's folder. */
+const TERRAFORM = `#!/bin/sh
+log() { echo "$*" >> "\${0%/*}/calls"; }
+log "$1 \${PWD##*/} $TF_VAR_eks_kit_use_plan_role $*"
+case $1 in
+  init) mkdir -p "$TF_DATA_DIR" ;;
+  show) cat plan.json ;;
+  plan)
+    [ -f hangs ] && exec sleep 600
+    sleep 0.1
+    log ended
+    [ -f errors ] && { cat errors; exit 1; }
+    [ -f plan.json ] && exit 2 ;;
+esac
+exit 0
+`;
+
+const { env } = process;
+let stdout;
+beforeEach(() => {
+  stdout = jest.spyOn(console, 'log').mockImplementation();
+  jest.spyOn(console, 'error').mockImplementation();
+});
+afterEach(() => {
+  process.chdir(ROOT);
+  process.env = env;
+  jest.restoreAllMocks();
+});
+
+/** A project whose stacks are synthesized already. `files` are by stack. */
+function fleet(names, files = {}, others = {}) {
+  const stacks = names.flatMap((name) => [`${name}-cluster`, `${name}-platform`]);
+  const json = (stack) => ({
+    terraform: { backend: { local: { path: `../../../terraform.${stack}.tfstate` } } },
+    locals: { eks_kit_roles: { plan: [PLAN_ROLE] } },
+    resource: { terraform_data: { eks_cluster_set_protect_false_and_deploy_before_destroy: {} } },
+  });
+  const inStacks = {
+    ...Object.fromEntries(stacks.map((stack) => [`${stack}/cdk.tf.json`, json(stack)])),
+    'redis-cluster/cdk.tf.json': {
+      terraform: { backend: { local: { path: '../../../terraform.redis-cluster.tfstate' } } },
+    },
+    ...files,
+  };
+  const folder = scratch({
+    'cdktf.json': '{}',
+    'node_modules/.bin/cdktf': '#!/bin/sh\n',
+    terraform: TERRAFORM,
+    'cdktf.out/manifest.json': JSON.stringify({
+      stacks: Object.fromEntries([...stacks, 'redis-cluster'].map((stack) => [stack, {}])),
+    }),
+    ...Object.fromEntries(
+      Object.entries(inStacks).map(([name, content]) => [`cdktf.out/stacks/${name}`, JSON.stringify(content)]),
+    ),
+    ...others,
+  });
+  process.chdir(folder);
+  process.env = {
+    PATH: env.PATH,
+    TERRAFORM_BINARY_NAME: join(folder, 'terraform'),
+    CDKTF_DISABLE_PLUGIN_CACHE_ENV: '1',
+  };
+  return folder;
+}
+
+async function plan(glob = undefined, options = {}) {
+  const code = await runPlan(glob, { ...OPTIONS, ...options });
+  const calls = readFileSync('calls', 'utf8').trim().split('\n');
+  return { code, calls, ...JSON.parse(stdout.mock.lastCall[0]) };
+}
+
+const planOf = (...changes) => ({ resource_changes: changes });
+const stateWith = (...modes) =>
+  JSON.stringify({ resources: modes.map((mode) => ({ mode, type: 'aws_vpc', instances: [{}] })) });
+
+test('no more plans run at once than allowed, none takes a lock, and no plan file is left', async () => {
+  fleet(['a', 'b', 'c', 'd']);
+  const { code, calls, clusters } = await plan();
+  let running = 0;
+  const counts = calls.map((call) => (running += call.startsWith('plan') ? 1 : call === 'ended' ? -1 : 0));
+  expect(Math.max(...counts)).toBeLessThanOrEqual(2);
+  const plans = calls.filter((call) => call.startsWith('plan'));
+  expect(plans).toEqual(Array(8).fill(expect.stringMatching(/ true plan .*-lock=false/)));
+  expect(plans.filter((call) => existsSync(join(call.split('-out=')[1], '..')))).toEqual([]);
+  expect([code, clusters.map(({ outcome }) => outcome)]).toEqual([0, Array(4).fill('unchanged')]);
+});
+
+test('a glob picks clusters, and --no-plan-role the identity that deploys', async () => {
+  fleet(['prod-eu', 'prod-us', 'staging']);
+  const { calls, clusters } = await plan('prod-*', { planRole: false });
+  expect(clusters.map(({ name }) => name)).toEqual(['prod-eu', 'prod-us']);
+  expect(calls.filter((call) => / true /.test(call))).toEqual([]);
+  await expect(plan('stagign')).rejects.toEqual(
+    new UsageError('No cluster matches "stagign". Did you mean "staging"?'),
+  );
+});
+
+test('--fail-on destructive sets the exit code, and only for what is destructive', async () => {
+  fleet(['a', 'b'], {
+    'a-cluster/plan.json': planOf(remove('aws_kms_key.eks', {})),
+    'b-platform/plan.json': planOf(create('helm_release.web', {})),
+  });
+  const codes = [
+    await plan('a'),
+    await plan('a', { failOn: 'destructive' }),
+    await plan('b', { failOn: 'destructive' }),
+  ];
+  expect(codes.map(({ code }) => code)).toEqual([0, 1, 0]);
+});
+
+test("an error shows neither a variable's value nor the config, and the platform is planned all the same", async () => {
+  const diagnostic = {
+    severity: 'error',
+    summary: 'Refused',
+    detail: 'bad login s3cr3t-value',
+    snippet: { code: 'hunter2' },
+  };
+  fleet(['a'], { 'a-cluster/errors': { diagnostic } });
+  process.env.TF_VAR_password = 's3cr3t-value';
+  const { code, clusters } = await plan();
+  expect([code, clusters[0].stacks]).toMatchObject([
+    1,
+    [{ status: 'failed', reasons: ['Refused\nbad login (sensitive)'] }, { status: 'planned' }],
+  ]);
+});
+
+test('a plan role that gets its access entry only with this change leaves the platform not checked', async () => {
+  const grant = {
+    principal_arn: PLAN_ROLE,
+    policy_arn: 'arn:aws:eks::aws:cluster-access-policy/AmazonEKSAdminViewPolicy',
+  };
+  fleet(['a'], { 'a-cluster/plan.json': planOf(create('aws_eks_access_policy_association.eks', grant)) });
+  expect((await plan()).clusters[0].stacks[1]).toMatchObject({ reasons: [expect.stringContaining('--no-plan-role')] });
+  expect((await plan('a', { planRole: false })).clusters[0].stacks[1].status).toBe('planned');
+});
+
+test('a running cluster that is missing from state is a failure, not a new cluster', async () => {
+  const resources = [{ mode: 'data', type: 'aws_eks_cluster', values: { name: 'a' } }];
+  const prior = { prior_state: { values: { root_module: { resources } } } };
+  fleet(['a'], { 'a-cluster/plan.json': { ...planOf(create('aws_eks_cluster.eks', { name: 'a' })), ...prior } });
+  const [{ stacks, findings }] = (await plan()).clusters;
+  expect([stacks[0].reasons, findings]).toEqual([[expect.stringMatching(/^The cluster a runs already/)], []]);
+});
+
+test('only state that holds resources and has no stack is orphaned', async () => {
+  fleet(
+    ['a'],
+    {},
+    {
+      'terraform.a-cluster.tfstate': stateWith('managed'),
+      'terraform.redis-cluster.tfstate': stateWith('managed'),
+      'terraform.old-cluster.tfstate': stateWith('managed', 'managed', 'data'),
+      'terraform.old-cluster.tfstate.backup': stateWith('managed'),
+      'terraform.destroyed-cluster.tfstate': stateWith('data'),
+      'terraform.cut-platform.tfstate': '{"password": "hunter2',
+    },
+  );
+  const { orphans, notSearched } = await plan();
+  expect(orphans).toEqual([{ stack: 'old-cluster', location: 'terraform.old-cluster.tfstate', resources: 2 }]);
+  expect(notSearched).toEqual([
+    { location: 'terraform.cut-platform.tfstate', reason: expect.not.stringContaining('hunter2') },
+  ]);
+  expect((await plan('a')).orphans).toEqual([]);
+});
+
+test('a Terraform that hangs is ended', async () => {
+  const folder = fleet(['a'], { 'a-cluster/hangs': true });
+  const stack = {
+    name: 'a-cluster',
+    folder: join(folder, 'cdktf.out/stacks/a-cluster'),
+    state: { kind: 'other' },
+  } as const;
+  await expect(new Planner(join(folder, 'terraform'), 0.01).plan(stack)).rejects.toThrow(/did not finish in/);
+});

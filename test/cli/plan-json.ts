@@ -1,0 +1,27 @@
+import { isDeepStrictEqual } from 'node:util';
+
+// Entries of `resource_changes`, in the shape that `terraform show -json` prints.
+
+function entry(address, actions, before, after, rest = {}) {
+  const [type, name] = address.split('.');
+  return { address, mode: 'managed', type, name, change: { actions, before, after, ...rest } };
+}
+
+export const create = (address, after) => entry(address, ['create'], null, after);
+
+export const remove = (address, before) => entry(address, ['delete'], before, null);
+
+export const update = (address, before, edits, rest = {}) =>
+  entry(address, ['update'], before, { ...before, ...edits }, rest);
+
+/** Each edited attribute forces the replacement. */
+export function replace(address, before, edits) {
+  const paths = Object.keys(edits).filter((key) => !isDeepStrictEqual(before[key], edits[key]));
+  return entry(
+    address,
+    ['delete', 'create'],
+    before,
+    { ...before, ...edits },
+    { replace_paths: paths.map((key) => [key]) },
+  );
+}

@@ -1,0 +1,232 @@
+import { assess } from '../../cli/plan/assess';
+import { readChanges } from '../../cli/plan/change';
+import { plain } from '../../cli/plan/phrase';
+import { create, remove, replace, update } from './plan-json';
+
+const judge = (...changes) => assess(readChanges({ resource_changes: changes }));
+const told = (...changes) => judge(...changes).findings.map(({ level, message }) => `${level}: ${plain(message)}`);
+
+const CLUSTER = 'aws_eks_cluster.eks';
+const ALICE = 'arn:aws:iam::111122223333:role/alice';
+const endpoint = (isPublic, ranges, isPrivate = true) => ({
+  vpc_config: [{ endpoint_public_access: isPublic, endpoint_private_access: isPrivate, public_access_cidrs: ranges }],
+});
+const grant = (policy, ...namespaces) => ({
+  principal_arn: ALICE,
+  policy_arn: `arn:aws:eks::aws:cluster-access-policy/AmazonEKS${policy}Policy`,
+  access_scope: [{ type: namespaces.length > 0 ? 'namespace' : 'cluster', namespaces }],
+});
+const GRANT = 'aws_eks_access_policy_association.eks';
+const ENTRY = 'aws_eks_access_entry.eks';
+const autoMode = (enabled, ...pools) => ({ compute_config: [{ enabled, node_pools: pools }] });
+const template = { launch_template: [{ id: 'lt-1', version: '1' }] };
+const newTemplate = { after_unknown: { launch_template: [{ version: true }] } };
+
+describe('the cluster', () => {
+  test('a replacement says why, and covers what only follows from it', () => {
+    expect(
+      told(
+        replace(CLUSTER, { name: 'a' }, { name: 'b' }),
+        replace('aws_eks_node_group.eks_nodes_web', { cluster_name: 'a' }, { cluster_name: 'b' }),
+      ),
+    ).toEqual(['destructive: The cluster a is replaced (clusterName from a to b). Everything in it is lost.']);
+  });
+
+  test.each([
+    [
+      endpoint(false, ['0.0.0.0/0']),
+      endpoint(true, ['0.0.0.0/0']),
+      ['public endpoint is opened to the whole internet'],
+    ],
+    [endpoint(false, ['0.0.0.0/0']), endpoint(true, ['1.1.1.0/24']), ['public endpoint is opened to 1.1.1.0/24']],
+    [endpoint(true, ['0.0.0.0/0']), endpoint(false, ['0.0.0.0/0']), ['public endpoint is closed']],
+    [
+      endpoint(true, ['0.0.0.0/0']),
+      endpoint(true, ['1.1.1.0/24']),
+      ['public endpoint is closed to all but 1.1.1.0/24'],
+    ],
+    [
+      endpoint(true, ['1.1.1.0/24', '2.2.2.0/24']),
+      endpoint(true, ['2.2.2.0/24', '3.3.3.0/24']),
+      ['public endpoint is opened to 3.3.3.0/24', 'public endpoint is closed to 1.1.1.0/24'],
+    ],
+    [endpoint(true, ['0.0.0.0/0']), endpoint(true, ['0.0.0.0/0'], false), ['private endpoint is closed']],
+    [endpoint(false, ['0.0.0.0/0']), endpoint(false, []), []],
+  ])('the endpoint from %j to %j', (before, after, expected) => {
+    expect(told(update(CLUSTER, before, after))).toEqual(expected.map((text) => `risky: The ${text}.`));
+  });
+
+  test('clients of the private endpoint', () => {
+    const rule = 'aws_vpc_security_group_ingress_rule.eks_api_10-0-0-0-8_0a1b2c3d';
+    expect(
+      told(create(rule, { cidr_ipv4: '10.0.0.0/8' }), remove(rule, { referenced_security_group_id: 'sg-1' })),
+    ).toEqual([
+      'risky: The private endpoint is opened to 10.0.0.0/8.',
+      'risky: The private endpoint is closed to sg-1.',
+    ]);
+    expect(told(update(rule, { cidr_ipv4: '10.0.0.0/8' }, { tags: { a: 'b' } }))).toEqual([]);
+  });
+
+  test.each([
+    [{ deletion_protection: true }, { deletion_protection: false }, [/^risky: Protection is turned off/]],
+    [{ deletion_protection: false }, { deletion_protection: true }, []],
+    [autoMode(true, 'system'), autoMode(false), [/^destructive: Auto Mode is turned off/]],
+    [autoMode(true, 'system', 'general-purpose'), autoMode(true, 'system'), [/^destructive: .* general-purpose is/]],
+    [autoMode(true, 'system'), autoMode(true, 'system', 'general-purpose'), []],
+    [{ ...autoMode(true), version: '1.35' }, { version: '1.36' }, [/nodes are rolled/, /moves from 1.35 to 1.36/]],
+  ])('from %j to %j', (before, after, expected) => {
+    expect(told(update(CLUSTER, before, after))).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+  });
+});
+
+describe('nodes', () => {
+  const GROUP = 'aws_eks_node_group.eks_nodes_web';
+  const SELF_MANAGED = 'aws_autoscaling_group.eks_self_managed_gpu';
+
+  test("a deleted group covers its own role and template, and not a namesake's", () => {
+    const { findings, others } = judge(
+      remove(GROUP, {}),
+      remove('aws_launch_template.eks_nodes_web', {}),
+      remove('aws_iam_role_policy_attachment.eks_nodes_web_ssm', {}),
+      update('aws_eks_node_group.eks_nodes_web_2', {}, { labels: { a: 'b' } }),
+      remove('aws_iam_role_policy_attachment.eks_nodes_web_2_ssm', {}),
+    );
+    expect(findings.map(({ address }) => address)).toEqual([
+      GROUP,
+      'aws_iam_role_policy_attachment.eks_nodes_web_2_ssm',
+    ]);
+    expect(others).toEqual([
+      { kind: 'AWS resource', action: 'delete', count: 2 },
+      { kind: 'node group', action: 'update', count: 1 },
+    ]);
+  });
+
+  test('every kind of group is named as in the config', () => {
+    expect(
+      told(remove(SELF_MANAGED, {}), replace('aws_eks_fargate_profile.eks_fargate_jobs', {}, { selector: [] })),
+    ).toEqual([
+      'destructive: The self-managed group gpu is deleted. All its nodes are terminated.',
+      'destructive: The Fargate profile jobs is replaced (selector changes). Its pods are deleted.',
+    ]);
+  });
+
+  test('a template version that is not known yet rolls the nodes, and its contents are not shown', () => {
+    expect(
+      told(
+        update(GROUP, template, { launch_template: [{ id: 'lt-1' }] }, newTemplate),
+        update('aws_launch_template.eks_nodes_web', { user_data: 'old' }, { user_data: 'hunter2' }),
+      ),
+    ).toEqual(['risky: The nodes of the node group web are rolled (new boot settings).']);
+  });
+
+  test('a self-managed group rolls only with an instance refresh', () => {
+    const change = (refresh) => update(SELF_MANAGED, { ...template, instance_refresh: refresh }, {}, newTemplate);
+    expect(told(change([{ strategy: 'Rolling' }]), change([]))).toEqual([
+      'risky: The nodes of the self-managed group gpu are rolled (a new launch template version).',
+      'notable: Only new nodes of the self-managed group gpu get its changes (a new launch template version).',
+    ]);
+  });
+
+  test('a lower limit and a NoExecute taint stop pods; a higher limit and another taint do not', () => {
+    const group = (max, effect) => ({
+      scaling_config: [{ desired_size: Math.min(max, 5), max_size: max }],
+      taint: effect ? [{ key: 'a', effect }] : [],
+    });
+    expect(told(update(GROUP, group(8), group(3, 'NO_EXECUTE')))).toEqual([
+      'risky: The node group web shrinks from 5 to 3 nodes.',
+      'risky: A new NoExecute taint evicts pods from the node group web.',
+    ]);
+    expect(told(update(GROUP, group(8), group(9, 'NO_SCHEDULE')))).toEqual([]);
+  });
+});
+
+test.each([
+  [
+    [remove(ENTRY, { principal_arn: ALICE }), remove(GRANT, grant('ClusterAdmin'))],
+    `destructive: The admin ${ALICE} loses all access to the cluster.`,
+  ],
+  [
+    [remove(GRANT, grant('View')), remove(ENTRY, { principal_arn: ALICE })],
+    `risky: ${ALICE} loses all access to the cluster.`,
+  ],
+  [[remove(GRANT, grant('Admin'))], `destructive: The admin ${ALICE} loses AmazonEKSAdminPolicy on the whole cluster.`],
+  [
+    [replace(GRANT, grant('ClusterAdmin'), grant('ClusterAdmin', 'shop'))],
+    `destructive: The admin ${ALICE} loses AmazonEKSClusterAdminPolicy on the whole cluster, and gets AmazonEKSClusterAdminPolicy in shop.`,
+  ],
+  [
+    [update(ENTRY, { principal_arn: ALICE, kubernetes_groups: ['a', 'b'] }, { kubernetes_groups: ['a'] })],
+    `risky: ${ALICE} leaves the Kubernetes group b.`,
+  ],
+  [
+    [create(GRANT, grant('ClusterAdmin')), create(GRANT, grant('View'))],
+    `risky: ${ALICE} becomes an admin, with AmazonEKSClusterAdminPolicy on the whole cluster.`,
+  ],
+])('access %#', (changes, expected) => {
+  expect(told(...changes)).toEqual([expected]);
+});
+
+test.each([
+  [
+    remove('kubectl_manifest.a', { kind: 'Namespace', name: 'shop', id: '/api/v1/namespaces/shop' }),
+    'destructive: Namespace shop is deleted, with everything in it.',
+  ],
+  [
+    remove('kubectl_manifest.a', {
+      kind: 'Service',
+      name: 'web',
+      id: '/api/v1/namespaces/shop/services/web',
+      apply_only: true,
+    }),
+    'notable: Service shop/web is no longer managed, and stays in the cluster.',
+  ],
+  [
+    replace('helm_release.a', { name: 'karpenter', namespace: 'kube-system' }, {}),
+    'destructive: The Helm release kube-system/karpenter is uninstalled, with its objects, and installed again.',
+  ],
+  [remove('aws_eks_addon.a', { addon_name: 'x' }), 'destructive: The add-on x is deleted, with its pods.'],
+  [
+    remove('aws_eks_addon.a', { addon_name: 'x', preserve: true }),
+    'risky: The add-on x is deleted. Its pods keep running.',
+  ],
+  [
+    update('aws_eks_addon.a', { addon_name: 'x', addon_version: 'v1' }, { addon_version: 'v2' }, { importing: {} }),
+    'notable: The add-on x moves from v1 to v2.',
+  ],
+  [
+    replace('aws_db_instance.orders', { password: 'old' }, { password: 'hunter2' }),
+    'destructive: aws_db_instance.orders is replaced (password changes).',
+  ],
+  [remove('aws_route.eks_a', {}), 'risky: aws_route.eks_a is deleted.'],
+])('objects, releases and the rest %#', (change, expected) => {
+  expect(told(change)).toEqual([expected]);
+});
+
+test("the kit's bookkeeping is neither told nor counted", () => {
+  expect(
+    judge(
+      replace('terraform_data.eks_nodes_web_template_version', {}, { input: 2 }),
+      remove('terraform_data.release_default_shop_0a1b2c3d_claim', {}),
+      remove('kubectl_manifest.release_default_shop_0a1b2c3d_mark', {}),
+      replace('kubectl_manifest.wait_deployment_shop_web_0a1b2c3d', { apply_only: true }, {}),
+    ),
+  ).toEqual({ findings: [], others: [] });
+});
+
+test('a rule cannot show a value that Terraform marks as sensitive', () => {
+  const marks = { before_sensitive: true, after_sensitive: { vpc_config: [{ public_access_cidrs: [true] }] } };
+  expect(
+    told(
+      update(
+        'helm_release.a',
+        { namespace: 'a', name: 'b', version: '1' },
+        { version: '2' },
+        { after_sensitive: { version: true } },
+      ),
+      update(CLUSTER, endpoint(true, ['1.1.1.0/24']), endpoint(true, ['2.2.2.0/24']), marks),
+    ),
+  ).toEqual([
+    "risky: The public endpoint's ranges, which are sensitive, change.",
+    'notable: The Helm release a/b moves from 1 to (sensitive).',
+  ]);
+});
