@@ -74,6 +74,9 @@ export function formatStatus(status: SandboxStatus): string {
       ...cluster.nodeGroups.map(
         ({ name, version, status, desiredSize }) => `  node group  ${name} ${version}, size ${desiredSize}: ${status}`,
       ),
+      ...cluster.instances.map(({ id, group, problem }) => `  instance    ${id} of ${group}: ${problem ?? 'joined'}`),
+      ...cluster.fargateProfiles.map(({ name, status }) => `  Fargate     ${name}: ${status}`),
+      ...(cluster.autoModePools ? [`  Auto Mode   ${cluster.autoModePools.join(', ') || 'no built-in pools'}`] : []),
     );
   }
   return lines.join('\n');

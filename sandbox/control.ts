@@ -42,6 +42,14 @@ export class Control {
         status: group.status,
         desiredSize: group.scalingConfig.desiredSize,
       })),
+      fargateProfiles: [...cluster.fargateProfiles].map(([name, { description }]) => ({
+        name,
+        status: description.status,
+      })),
+      autoModePools: cluster.description.computeConfig?.enabled
+        ? cluster.description.computeConfig.nodePools
+        : undefined,
+      instances: [...cluster.instances].map(([id, { group, problem }]) => ({ id, group, problem })),
     }));
     return { accountId: this.identities.accountId, clusters };
   }
@@ -74,6 +82,10 @@ export class Control {
 
   allowRetiredVersions(): void {
     this.eks.offersRetiredVersions = true;
+  }
+
+  publishImages(): void {
+    this.eks.imageStep++;
   }
 
   injectFault(fault: Fault): void {

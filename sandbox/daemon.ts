@@ -6,6 +6,8 @@ import { serveAws } from './aws/gateway';
 import { Identities } from './aws/identities';
 import { startMoto } from './aws/moto';
 import { Control } from './control';
+import { filterNodes } from './eks/fargate-pods';
+import { runMachines } from './eks/machines';
 import { Eks } from './eks/state';
 import { reviewAccess, reviewToken } from './eks/webhooks';
 import { Layout, writePrivate } from './host/layout';
@@ -36,6 +38,7 @@ async function main(layout: Layout): Promise<void> {
     }
     const cluster = eks.clusters.find(({ id }) => id === name);
     if (!cluster) return sendJson(response, 404, { message: 'No such cluster.' });
+    if (kind === 'schedule') return sendJson(response, 200, filterNodes(cluster, body));
     const status =
       kind === 'authenticate' ? reviewToken(cluster, identities, body.spec) : await reviewAccess(cluster, body.spec);
     sendJson(response, 200, { apiVersion: body.apiVersion, kind: body.kind, status });
@@ -49,6 +52,7 @@ async function main(layout: Layout): Promise<void> {
     });
   });
 
+  void runMachines(eks);
   await identities.addProfile('default', {});
   writePrivate(layout.address, JSON.stringify(address));
 }

@@ -79,6 +79,11 @@ export class Sandbox {
     await this.ask('allowRetiredVersions');
   }
 
+  /** Makes a newer release of every EKS-optimized AMI the recommended one. */
+  async publishImages(): Promise<void> {
+    await this.ask('publishImages');
+  }
+
   /** Makes the next matching calls to the EKS API go wrong. */
   async injectFault(fault: Fault): Promise<void> {
     await this.ask('injectFault', fault);

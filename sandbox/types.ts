@@ -54,6 +54,16 @@ export interface ClusterSummary {
     readonly status: string;
     readonly desiredSize: number;
   }[];
+  readonly fargateProfiles: readonly { readonly name: string; readonly status: string }[];
+  /** The built-in node pools, if Auto Mode is on. */
+  readonly autoModePools?: readonly string[];
+  /** The instances of Auto Scaling groups that are meant for the cluster. */
+  readonly instances: readonly {
+    readonly id: string;
+    readonly group: string;
+    /** What keeps it from joining. */
+    readonly problem?: string;
+  }[];
 }
 
 export interface SandboxStatus {
@@ -84,7 +94,7 @@ export interface Call {
 export interface Fault {
   /** As in the API reference, such as `UpdateAddon`. */
   readonly operation: string;
-  /** What the name of the node group or add-on starts with. Default: any. */
+  /** What the name of the node group, add-on or Fargate profile starts with. Default: any. */
   readonly resource?: string;
   /** `deny` (403) and `throttle` (429) refuse the call. `fail` and `stall` accept it, and hit the work that it starts. */
   readonly effect: 'deny' | 'throttle' | 'fail' | 'stall';

@@ -1,10 +1,12 @@
 import { EC2 } from '@aws-sdk/client-ec2';
 import { IAM } from '@aws-sdk/client-iam';
+import type { Image } from './ami-releases';
 import type { Principal } from './arns';
+import { HELPER_PATH, type MotoHelpers } from './moto-helpers';
 
 export const ACCOUNT_HEADER = 'x-moto-account-id';
 
-const JSON_TARGETS = { kms: 'TrentService', logs: 'Logs_20140328' } as const;
+const JSON_TARGETS = { kms: 'TrentService', logs: 'Logs_20140328', sqs: 'AmazonSQS', events: 'AWSEvents' } as const;
 
 /** Resolves to undefined if AWS refuses the call, which for a look-up means that the thing is not there. */
 export async function unlessRefused<T>(call: Promise<T>): Promise<T | undefined> {
@@ -21,11 +23,13 @@ export async function unlessRefused<T>(call: Promise<T>): Promise<T | undefined>
 export class Account {
   readonly ec2: EC2;
   readonly iam: IAM;
+  /** The EKS-optimized images whose ids have been given out, by id. */
+  readonly images = new Map<string, Image>();
 
   constructor(
     private readonly endpoint: string,
     private readonly accountId: string,
-    private readonly region: string,
+    readonly region: string,
   ) {
     const config = { endpoint, region, credentials: { accessKeyId: 'SANDBOX', secretAccessKey: 'SANDBOX' } };
     const inAccount =
@@ -70,15 +74,22 @@ export class Account {
     if (!reply.ok) throw new Error(`Cannot make up the bucket "${name}" in ${this.region}: ${await reply.text()}`);
   }
 
-  /** Calls KMS or CloudWatch Logs, whose few uses do not earn an SDK client each. Undefined if refused. */
+  /** Calls a service whose few uses do not earn an SDK client. Undefined if refused. */
   async call<T>(service: keyof typeof JSON_TARGETS, operation: string, input: object = {}): Promise<T | undefined> {
     const reply = await this.send(service, 'POST', '/', JSON.stringify(input), {
-      'content-type': 'application/x-amz-json-1.1',
+      'content-type': `application/x-amz-json-${service === 'sqs' ? '1.0' : '1.1'}`,
       'x-amz-target': `${JSON_TARGETS[service]}.${operation}`,
     });
     const text = await reply.text();
     if (reply.status >= 500) throw new Error(`moto failed at ${operation}: ${text}`);
     return reply.ok ? (JSON.parse(text || '{}') as T) : undefined;
+  }
+
+  async ask<Name extends keyof MotoHelpers>(name: Name, input: MotoHelpers[Name][0]): Promise<MotoHelpers[Name][1]> {
+    const body = JSON.stringify({ ...input, account: this.accountId, region: this.region });
+    const reply = await fetch(`${this.endpoint}${HELPER_PATH}${name}`, { method: 'POST', body });
+    if (!reply.ok) throw new Error(`moto failed at ${name}: ${await reply.text()}`);
+    return (await reply.json()) as MotoHelpers[Name][1];
   }
 
   private send(service: string, method: string, path: string, body?: string, headers = {}): Promise<Response> {

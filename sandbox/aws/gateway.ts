@@ -27,11 +27,19 @@ export async function serveAws(services: Services, request: IncomingMessage, res
   // A profile's role comes to exist in an account and partition when it first calls there.
   if (!caller.assumed) await services.identities.makeUp(caller.principal.arn);
 
+  services.eks.usesAutoScaling ||= scope.service === 'autoscaling';
+  response.on('close', () => (services.eks.calledAt = Date.now()));
   if (scope.service === 'eks') return serveEks({ eks: services.eks, caller, region: scope.region }, request, response);
   if (scope.service === 'sts') return serveSts(services.identities, services.moto, caller, request, response);
   const forward = (body?: string): Promise<void> =>
     services.moto.forward(caller.principal.accountId, request, response, body);
   return request.headers['x-amz-target'] === 'AmazonSSM.GetParameter'
-    ? serveParameter(request, response, forward)
+    ? serveParameter(
+        services.moto.account(caller.principal.accountId, scope.region),
+        services.eks.imageStep,
+        request,
+        response,
+        forward,
+      )
     : forward();
 }

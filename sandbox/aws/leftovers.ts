@@ -5,7 +5,12 @@ type Ids = (string | undefined)[] | undefined;
 
 /** Lists what a destroy should have removed. Deleted things that AWS goes on showing for a while do not count. */
 export async function findLeftovers(account: Account): Promise<Leftover[]> {
-  const found = { ...(await inEc2(account)), ...(await inIam(account)), ...(await inKmsAndLogs(account)) };
+  const found = {
+    ...(await inEc2(account)),
+    ...(await inIam(account)),
+    ...(await inKmsAndLogs(account)),
+    ...(await inOthers(account)),
+  };
   return Object.entries(found).flatMap(([kind, ids = []]) => ids.map((id) => ({ kind, id: id ?? '' })));
 }
 
@@ -46,6 +51,16 @@ async function inIam({ iam }: Account): Promise<Record<string, Ids>> {
     'instance-profile': arns((await iam.listInstanceProfiles()).InstanceProfiles),
     policy: arns((await iam.listPolicies({ Scope: 'Local' })).Policies),
     'oidc-provider': arns((await iam.listOpenIDConnectProviders()).OpenIDConnectProviderList),
+  };
+}
+
+async function inOthers(account: Account): Promise<Record<string, Ids>> {
+  const queues = await account.call<{ QueueUrls?: string[] }>('sqs', 'ListQueues');
+  const rules = await account.call<{ Rules?: { Name: string }[] }>('events', 'ListRules');
+  return {
+    queue: queues?.QueueUrls?.map((url) => url.split('/').pop()),
+    'event-rule': rules?.Rules?.map(({ Name }) => Name),
+    'auto-scaling-group': (await account.ask('groups', {})).map(({ name }) => name),
   };
 }
 

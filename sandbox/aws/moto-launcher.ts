@@ -1,49 +1,15 @@
-/** Starts moto's server with repairs for the places where it differs from EC2 enough to show in a plan. */
+import { MOTO_HELPERS } from './moto-helpers';
+import { AUTO_SCALING_REPAIRS } from './repairs/auto-scaling';
+import { EC2_REPAIRS } from './repairs/ec2';
+import { IAM_REPAIRS } from './repairs/iam';
+
+/** The Python program that starts moto's server, with the sandbox's repairs and helpers. */
 export const MOTO_LAUNCHER = `
-from moto.ec2.models.launch_templates import LaunchTemplate
-from moto.ec2.models.subnets import Subnet, SubnetBackend
-from moto.ec2.utils import parse_user_data
+${EC2_REPAIRS}
+${IAM_REPAIRS}
+${AUTO_SCALING_REPAIRS}
+${MOTO_HELPERS}
 from moto.server import main
 
-create_version = LaunchTemplate.create_version
-create_subnet = SubnetBackend.create_subnet
-get_filter_value = Subnet.get_filter_value
-
-
-def create_version_as_sent(self, data, description):
-    # moto copies the template's own tags into its data, and encodes the user data of later versions twice.
-    specifications = data.get("TagSpecifications", [])
-    data["TagSpecifications"] = [item for item in specifications if item["ResourceType"] != "launch-template"]
-    if type(data.get("UserData")) is str:
-        data["UserData"] = parse_user_data(data["UserData"])
-    return create_version(self, data, description)
-
-
-def create_ordinary_subnet(self, *args, **kwargs):
-    # moto takes the first subnet that is placed by zone id for a default subnet, with public addresses.
-    subnet = create_subnet(self, *args, **kwargs)
-    if str(self.get_vpc(subnet.vpc_id).is_default).lower() != "true":
-        subnet.default_for_az = subnet.map_public_ip_on_launch = False
-    return subnet
-
-
-def ipv6_associations(self):
-    # moto nests the state of an association once too often.
-    associations = self.ipv6_cidr_block_associations.values()
-    return [item for item in associations if item["ipv6CidrBlockState"]["State"] == "associated"]
-
-
-def get_subnet_filter_value(self, name):
-    if name == "ipv6-cidr-block-association.association-id":
-        return list(self.ipv6_cidr_block_associations)
-    return get_filter_value(self, name)
-
-
-LaunchTemplate.create_version = create_version_as_sent
-# moto keeps answering with the tags that a template was created with.
-LaunchTemplate.tags = property(LaunchTemplate.get_tags, lambda self, tags: None)
-SubnetBackend.create_subnet = create_ordinary_subnet
-Subnet.ipv6_cidr_block_association_set = property(ipv6_associations)
-Subnet.get_filter_value = get_subnet_filter_value
 main()
 `;

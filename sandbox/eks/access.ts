@@ -11,6 +11,8 @@ const ENTRIES = '/clusters/{clusterName}/access-entries';
 const ENTRY = `${ENTRIES}/{principalArn}`;
 const POLICIES = `${ENTRY}/access-policies`;
 
+export const AUTO_NODE_POLICY = 'AmazonEKSAutoNodePolicy';
+
 export const accessOperations = [
   operation('CreateAccessEntry', `POST ${ENTRIES}`, createEntry),
   operation('ListAccessEntries', `GET ${ENTRIES}`, (context, input: sdk.ListAccessEntriesRequest) => {
@@ -57,15 +59,22 @@ export function admitCreator(cluster: Cluster): void {
   cluster.accessEntries.set(principal.arn, entry);
 }
 
-export function admitNodeRole(cluster: Cluster, arn: string): void {
+/** The entry that EKS makes for the role of compute that it manages. */
+export function admitRole(cluster: Cluster, arn: string, type: 'EC2_LINUX' | 'FARGATE_LINUX' | 'EC2'): void {
   const role = parsePrincipal(arn);
   if (!role || cluster.accessEntries.has(arn)) return;
-  cluster.accessEntries.set(arn, { ...newEntry(cluster, role, 'EC2_LINUX', {}), forNodeGroups: true });
+  const entry = { ...newEntry(cluster, role, type, {}), forCompute: true };
+  if (type === 'EC2') associate(entry, accessPolicyArn(role.partition, AUTO_NODE_POLICY), { type: 'cluster' });
+  cluster.accessEntries.set(arn, entry);
 }
 
-export function releaseNodeRole(cluster: Cluster, arn: string): void {
-  const inUse = [...cluster.nodeGroups.values()].some(({ description }) => description.nodeRole === arn);
-  if (!inUse && cluster.accessEntries.get(arn)?.forNodeGroups) cluster.accessEntries.delete(arn);
+export function releaseRole(cluster: Cluster, arn: string): void {
+  const inUse = [
+    ...[...cluster.nodeGroups.values()].map(({ description }) => description.nodeRole),
+    ...[...cluster.fargateProfiles.values()].map(({ description }) => description.podExecutionRoleArn),
+    cluster.description.computeConfig?.nodeRoleArn,
+  ];
+  if (!inUse.includes(arn) && cluster.accessEntries.get(arn)?.forCompute) cluster.accessEntries.delete(arn);
 }
 
 function clusterWithEntries(context: Context, name?: string): Cluster {
@@ -115,7 +124,8 @@ function associatePolicy(context: Context, input: sdk.AssociateAccessPolicyReque
   const { clusterName, principalArn, policyArn = '', accessScope = {} } = input;
   const entry = findEntry(context, input);
   checkAssociation(partitionOf(context.region), policyArn, accessScope);
-  check(entry.description.type === 'STANDARD', `An entry of type ${entry.description.type} cannot have a policy.`);
+  const { type } = entry.description;
+  check(type === 'STANDARD' || type === 'EC2', `An entry of type ${type} cannot have a policy.`);
   associate(entry, policyArn, accessScope);
   return { clusterName, principalArn, associatedAccessPolicy: entry.policies.get(policyArn) };
 }
@@ -141,7 +151,7 @@ function newEntry(
       principalArn: principal.arn,
       accessEntryArn: eksArn(cluster, resource.join('/')),
       username: isNode
-        ? 'system:node:{{EC2PrivateDNSName}}'
+        ? `system:node:{{${type.startsWith('EC2_') ? 'EC2PrivateDNSName' : 'SessionName'}}}`
         : settings.username || sessionArn(principal, '{{SessionName}}'),
       kubernetesGroups: isNode ? ['system:nodes'] : (settings.kubernetesGroups ?? []),
       createdAt: new Date(),

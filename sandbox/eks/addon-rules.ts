@@ -1,6 +1,12 @@
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { ADDON_VERSION, CORE_ADDON_VERSIONS, type CoreAddon, isCoreAddon } from '../../lib/versions/addons';
+import {
+  ADDON_VERSION,
+  CORE_ADDON_VERSIONS,
+  type CoreAddon,
+  isCoreAddon,
+  tableVersion,
+} from '../../lib/versions/addons';
 import { minorOf, versionOf, withinSkew } from '../../lib/versions/kubernetes';
 import { check, EksError } from './errors';
 
@@ -82,10 +88,14 @@ export function isOffered(name: string, version: string, clusterVersion: string)
   return minorOf(version) <= minorOf(CORE_ADDON_VERSIONS[clusterVersion]?.[name] ?? '');
 }
 
-export const MADE_UP_BUILD = 'v0.0.1-eksbuild.1';
+const MADE_UP_BUILD = 'v0.0.1-eksbuild.1';
+
+function isTabled(name: string): boolean {
+  return Object.keys(CORE_ADDON_VERSIONS).some((minor) => tableVersion(name, minor));
+}
 
 export function defaultBuild(name: string, clusterVersion: string): string | undefined {
-  return isCoreAddon(name) ? CORE_ADDON_VERSIONS[clusterVersion]?.[name] : MADE_UP_BUILD;
+  return tableVersion(name, clusterVersion) ?? (isTabled(name) ? undefined : MADE_UP_BUILD);
 }
 
 export function chooseAddonVersion(name: string, wanted: string | undefined, clusterVersion: string): string {

@@ -1,5 +1,5 @@
 import { CORE_ADDONS, type CoreAddon } from '../../lib/versions/addons';
-import type { Taint } from '../kubernetes/objects';
+import { COMPUTE_TYPE, type Toleration } from '../kubernetes/objects';
 import { chooseAddonVersion, type Configuration } from './addon-rules';
 import type { Cluster } from './state';
 
@@ -13,6 +13,17 @@ const COREDNS_TOLERATIONS: NonNullable<Configuration['tolerations']> = [
   { key: 'CriticalAddonsOnly', operator: 'Exists' },
   { key: 'node-role.kubernetes.io/control-plane', effect: 'NoSchedule' },
 ];
+
+/** Fargate runs no DaemonSets, and the nodes of Auto Mode have these built in. */
+const ON_ORDINARY_NODES = {
+  nodeAffinity: {
+    requiredDuringSchedulingIgnoredDuringExecution: {
+      nodeSelectorTerms: [
+        { matchExpressions: [{ key: COMPUTE_TYPE, operator: 'NotIn', values: ['fargate', 'auto'] }] },
+      ],
+    },
+  },
+};
 
 export interface Install {
   readonly addon: CoreAddon;
@@ -55,16 +66,8 @@ export async function hasCni(cluster: Cluster): Promise<boolean> {
   return (await cluster.controlPlane.client.request('GET', pathOf('vpc-cni'))).status === 200;
 }
 
-export function corednsTolerates(configuration: Configuration, taints: readonly Taint[]): boolean {
-  const tolerations = configuration.tolerations ?? COREDNS_TOLERATIONS;
-  const isTolerated = (taint: Taint): boolean =>
-    tolerations.some(
-      ({ key, operator, value = '', effect }) =>
-        (!key || key === taint.key) &&
-        (!effect || effect === taint.effect) &&
-        (operator === 'Exists' || value === (taint.value ?? '')),
-    );
-  return taints.every((taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint));
+export function corednsTolerations(configuration: Configuration): readonly Toleration[] {
+  return configuration.tolerations ?? COREDNS_TOLERATIONS;
 }
 
 function workload({ addon, version, configuration }: Install): object {
@@ -80,8 +83,9 @@ function workload({ addon, version, configuration }: Install): object {
       ...(isDns && { replicas: configuration.replicaCount ?? 2 }),
       selector: { matchLabels: labels },
       template: {
-        metadata: { labels },
+        metadata: { labels: { ...labels, ...(isDns && { 'eks.amazonaws.com/component': 'coredns' }) } },
         spec: {
+          ...(!isDns && { affinity: ON_ORDINARY_NODES }),
           tolerations: configuration.tolerations ?? (isDns ? COREDNS_TOLERATIONS : [{ operator: 'Exists' }]),
           containers: [{ name, image: `sandbox.test/${addon}:${version}`, ...(env.length > 0 && { env }) }],
         },

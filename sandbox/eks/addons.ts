@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import type * as sdk from '@aws-sdk/client-eks';
 import { isCoreAddon } from '../../lib/versions/addons';
 import { checkAssociations, ownedAssociations, replaceAssociations } from './addon-identity';
+import { hasRoom } from './addon-room';
 import { chooseAddonVersion, parseConfiguration } from './addon-rules';
-import { applyWorkload, corednsTolerates, removeWorkload } from './addon-workloads';
+import { applyWorkload, removeWorkload } from './addon-workloads';
 import { syncEniConfigs } from './eni-configs';
 import { check, found } from './errors';
 import { awaitJob, requireIdle, startJob, startUpdate } from './jobs';
-import { nodeTaints } from './node-groups';
 import { type Context, findCluster, operation, page, usableCluster } from './operation';
 import { type Addon, type Cluster, eksArn } from './state';
 import { checkTags } from './tags';
@@ -15,9 +15,6 @@ import { checkTags } from './tags';
 const ADDONS = '/clusters/{clusterName}/addons';
 const ADDON = `${ADDONS}/{addonName}`;
 const CONFLICT = 'Conflicts found when trying to apply.';
-
-/** Add-ons that run a Deployment, and so are not healthy without a node. */
-const NEEDS_NODES = /^(coredns|metrics-server|snapshot-controller|aws-e[bf]s-csi-driver)$/;
 
 type Settings = Pick<Addon['description'], 'addonName' | 'addonVersion' | 'configurationValues'>;
 
@@ -39,16 +36,7 @@ export const addonOperations = [
 export function describeAddon(cluster: Cluster, addon: Addon): Addon['description'] {
   const podIdentityAssociations = ownedAssociations(cluster, addon.description).map((a) => a.associationArn);
   const description = { ...addon.description, podIdentityAssociations };
-  const { addonName, configurationValues, status } = description;
-  if (status !== 'ACTIVE' || !NEEDS_NODES.test(addonName)) return description;
-  const configuration = parseConfiguration(addonName, configurationValues);
-  const hasRoom = [...cluster.nodeGroups.values()].some(
-    (group) =>
-      ['ACTIVE', 'UPDATING'].includes(group.description.status) &&
-      group.description.scalingConfig.desiredSize > 0 &&
-      (addonName !== 'coredns' || corednsTolerates(configuration, nodeTaints(group))),
-  );
-  if (hasRoom) return description;
+  if (description.status !== 'ACTIVE' || hasRoom(cluster, description)) return description;
   const issues: sdk.AddonIssue[] = [{ code: 'InsufficientNumberOfReplicas', message: 'No node can run its pods.' }];
   return { ...description, status: 'DEGRADED', health: { issues } };
 }

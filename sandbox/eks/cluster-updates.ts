@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type * as sdk from '@aws-sdk/client-eks';
 import { minorOf, withinSkew } from '../../lib/versions/kubernetes';
+import { checkAutoMode, checkAutoModeChange, computeConfigOf } from './auto-mode';
+import { applyAutoMode } from './auto-mode-nodes';
 import {
   checkAuthenticationChange,
   checkClusterSubnets,
@@ -56,7 +58,11 @@ function updateVersion(context: Context, { name, version = '' }: sdk.UpdateClust
 
 async function updateConfig(context: Context, input: sdk.UpdateClusterConfigRequest): Promise<object> {
   const cluster = idleCluster(context, input.name);
-  const [change, another] = [...settingChanges(cluster, input), ...(await vpcChanges(context.eks, cluster, input))];
+  const [change, another] = [
+    ...settingChanges(cluster, input),
+    ...(await vpcChanges(context.eks, cluster, input)),
+    ...(await autoModeChanges(context.eks, cluster, input)),
+  ];
   check(change, 'The request has no update that the sandbox imitates.');
   check(!another, 'Only one type of update can be allowed.');
   return apply(context, cluster, change);
@@ -74,7 +80,9 @@ function apply({ eks }: Context, cluster: Cluster, [type, fields]: Change): obje
   // Another update may have begun while this one was being checked.
   requireIdle(cluster, `Cluster ${cluster.name}`);
   return startUpdate(cluster, type, async () => {
+    const formerRole = cluster.description.computeConfig?.nodeRoleArn;
     Object.assign(cluster.description, fields);
+    if (fields.computeConfig) await applyAutoMode(cluster, formerRole);
     if (fields.logging) await ensureLogGroup(eks, cluster);
   });
 }
@@ -99,6 +107,23 @@ function settingChanges({ description }: Cluster, input: sdk.UpdateClusterConfig
   if (zonalShiftConfig) changes.push(['ZonalShiftConfigUpdate', { zonalShiftConfig }]);
   if (controlPlaneScalingConfig) changes.push(['ControlPlaneScalingConfigUpdate', { controlPlaneScalingConfig }]);
   return changes;
+}
+
+async function autoModeChanges(eks: Eks, cluster: Cluster, input: sdk.UpdateClusterConfigRequest): Promise<Change[]> {
+  const { description } = cluster;
+  const { computeConfig, storageConfig } = input;
+  const elasticLoadBalancing = input.kubernetesNetworkConfig?.elasticLoadBalancing;
+  if (!computeConfig && !storageConfig && !elasticLoadBalancing) return [];
+  check(
+    computeConfig && storageConfig && elasticLoadBalancing,
+    'An update of Auto Mode must have compute, block storage and load balancing in the same request.',
+  );
+  await checkAutoMode(eks, cluster, description, input);
+  checkAutoModeChange(description.computeConfig, computeConfig);
+  const kubernetesNetworkConfig = { ...description.kubernetesNetworkConfig, elasticLoadBalancing };
+  return [
+    ['AutoModeUpdate', { computeConfig: computeConfigOf(computeConfig), storageConfig, kubernetesNetworkConfig }],
+  ];
 }
 
 async function vpcChanges(eks: Eks, cluster: Cluster, input: sdk.UpdateClusterConfigRequest): Promise<Change[]> {

@@ -5,6 +5,8 @@ import { type Account, unlessRefused } from '../aws/account';
 import { ControlPlane } from '../kubernetes/control-plane';
 import { admitCreator } from './access';
 import { installSelfManagedAddons } from './addon-workloads';
+import { checkAutoMode, computeConfigOf } from './auto-mode';
+import { applyAutoMode } from './auto-mode-nodes';
 import {
   checkClusterSubnets,
   checkDualStack,
@@ -13,6 +15,7 @@ import {
   zoneIdsOf,
 } from './cluster-rules';
 import { check } from './errors';
+import { placeFargatePod } from './fargate-pods';
 import { awaitJob, requireIdle, startJob } from './jobs';
 import { writeKubeconfig } from './kubeconfig';
 import { ensureLogGroup, mergeLogging } from './logging';
@@ -57,9 +60,14 @@ async function createCluster(context: Context, input: sdk.CreateClusterRequest):
   check(/^[0-9A-Za-z][\w-]{0,99}$/.test(name), `"${name}" is not a valid cluster name.`);
   const { ipFamily = 'ipv4', serviceIpv4Cidr } = input.kubernetesNetworkConfig ?? {};
   check(ipFamily === 'ipv4' || !serviceIpv4Cidr, 'An IPv6 cluster cannot have an IPv4 service CIDR.');
-  check(!input.computeConfig?.enabled, 'The sandbox does not imitate Auto Mode.');
   checkClusterVersion(eks, version, input.upgradePolicy?.supportType);
   await checkRole(eks, place, input.roleArn);
+  const isAuto = input.computeConfig?.enabled ?? false;
+  await checkAutoMode(eks, place, { ...input, version }, input);
+  check(
+    !isAuto || input.bootstrapSelfManagedAddons === false,
+    'Auto Mode needs bootstrapSelfManagedAddons to be false.',
+  );
   await checkEncryption(account, input.encryptionConfig);
   const subnets = await findSubnets(account, wanted.subnetIds);
   checkClusterSubnets(subnets);
@@ -88,11 +96,24 @@ async function createCluster(context: Context, input: sdk.CreateClusterRequest):
     name,
     creator: caller,
     zoneIds: zoneIdsOf(subnets),
-    controlPlane: new ControlPlane(eks.layout, { id, version, serviceCidr, issuer, webhookBase: eks.webhookBase }),
+    zones: [...new Set(subnets.map(({ AvailabilityZone = '' }) => AvailabilityZone))],
+    controlPlane: new ControlPlane(eks.layout, {
+      id,
+      version,
+      serviceCidr,
+      issuer,
+      webhookBase: eks.webhookBase,
+      onPod: (event) => placeFargatePod(cluster, event),
+    }),
     nodeGroups: new Map(),
     addons: new Map(),
     accessEntries: new Map(),
     associations: new Map(),
+    fargateProfiles: new Map(),
+    pods: new Map(),
+    autoPools: new Set(),
+    instances: new Map(),
+    instancesSeenAt: 0,
     updates: new Map(),
     description: {
       name,
@@ -110,14 +131,14 @@ async function createCluster(context: Context, input: sdk.CreateClusterRequest):
         ...(ipFamily === 'ipv6'
           ? { serviceIpv6Cidr: `fd00:1${id.slice(0, 3)}::/108` }
           : { serviceIpv4Cidr: serviceCidr }),
-        elasticLoadBalancing: { enabled: false },
+        elasticLoadBalancing: { enabled: isAuto },
       },
       logging: mergeLogging(undefined, input.logging),
       accessConfig: { authenticationMode },
       upgradePolicy: { supportType: input.upgradePolicy?.supportType ?? 'EXTENDED' },
       encryptionConfig: input.encryptionConfig,
       zonalShiftConfig: input.zonalShiftConfig,
-      computeConfig: input.computeConfig,
+      computeConfig: input.computeConfig && computeConfigOf(input.computeConfig),
       storageConfig: input.storageConfig,
       controlPlaneScalingConfig: input.controlPlaneScalingConfig,
       deletionProtection: input.deletionProtection ?? false,
@@ -140,6 +161,7 @@ async function provision(eks: Eks, cluster: Cluster, selfManagedAddons: boolean)
   await ensureLogGroup(eks, cluster);
   await controlPlane.start();
   if (selfManagedAddons) await installSelfManagedAddons(cluster);
+  await applyAutoMode(cluster);
   description.endpoint = controlPlane.access.endpoint;
   description.certificateAuthority = { data: Buffer.from(controlPlane.access.certificate).toString('base64') };
   description.status = 'ACTIVE';
@@ -152,6 +174,7 @@ function deleteCluster(context: Context, { name }: sdk.DeleteClusterRequest): ob
   const { description } = cluster;
   check(!description.deletionProtection, `Cluster ${name} has deletion protection on.`, 'InvalidRequestException');
   check(cluster.nodeGroups.size === 0, 'Cluster has nodegroups attached', 'ResourceInUseException');
+  check(cluster.fargateProfiles.size === 0, 'Cluster has Fargate profiles attached', 'ResourceInUseException');
   requireIdle(cluster, `Cluster ${name}`);
   description.status = 'DELETING';
   const remove = async (): Promise<void> => {

@@ -1,7 +1,9 @@
 import type { _InstanceType, ResponseLaunchTemplateData } from '@aws-sdk/client-ec2';
 import type { LaunchTemplateSpecification } from '@aws-sdk/client-eks';
 import { type Account, unlessRefused } from '../aws/account';
+import { bootstrapProblem, readBootstrap } from './bootstrap';
 import { check } from './errors';
+import type { Cluster } from './state';
 
 export interface Template {
   /** With both id and name, and the version as a number, as EKS reports it. */
@@ -25,6 +27,23 @@ export async function findTemplate({ ec2 }: Account, wanted: LaunchTemplateSpeci
     reference: { id: LaunchTemplateId, name: LaunchTemplateName, version: String(number) },
     data: match.LaunchTemplateData ?? {},
   };
+}
+
+/**
+ * User Guide, "Customize managed nodes with launch templates": Bottlerocket's user data is TOML, and EKS adds none
+ * to a custom image's. Resolves to why the nodes would not find the cluster, if they would not.
+ */
+export async function checkUserData(
+  account: Account,
+  cluster: Cluster,
+  { data }: Template,
+  amiType: string,
+): Promise<string | undefined> {
+  if (amiType !== 'CUSTOM' && !amiType.startsWith('BOTTLEROCKET')) return undefined;
+  const userData = await account.ask('userData', { base64: data.UserData ?? '' });
+  if (amiType === 'CUSTOM') return bootstrapProblem(cluster, readBootstrap(userData));
+  check(userData.toml, 'User data was not in the TOML format.');
+  return undefined;
 }
 
 /** The nodes' architecture as Kubernetes names it. An instance type that moto does not know is let through. */

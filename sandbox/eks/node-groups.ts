@@ -3,13 +3,13 @@ import type * as sdk from '@aws-sdk/client-eks';
 import { madeUpRelease } from '../aws/ami-releases';
 import { removeNodes, syncNodes } from '../kubernetes/nodes';
 import type { Taint } from '../kubernetes/objects';
-import { admitNodeRole, releaseNodeRole } from './access';
+import { admitRole, releaseRole } from './access';
 import { checkDualStack } from './cluster-rules';
 import { check, found } from './errors';
 import { awaitJob, requireIdle, startJob, startUpdate } from './jobs';
 import { findObstacle } from './joining';
 import { findSubnets } from './network';
-import { checkArchitecture, findTemplate } from './node-group-machines';
+import { checkArchitecture, checkUserData, findTemplate } from './node-group-machines';
 import * as rules from './node-group-rules';
 import { type Context, findCluster, operation, page, usableCluster } from './operation';
 import { checkRole } from './roles';
@@ -77,6 +77,7 @@ async function createGroup(context: Context, input: sdk.CreateNodegroupRequest):
     rules.checkRequestWithTemplate(input, template.data);
     rules.checkTemplate(template.data, amiType);
   }
+  const misdirected = template && (await checkUserData(account, cluster, template, amiType));
   const templateType = template?.data.InstanceType;
   const machines = input.instanceTypes?.length ? input.instanceTypes : [templateType ?? 't3.medium'];
   const architecture = await checkArchitecture(account, amiType, machines);
@@ -109,7 +110,7 @@ async function createGroup(context: Context, input: sdk.CreateNodegroupRequest):
       clusterName: cluster.name,
       status: 'CREATING',
       createdAt: new Date(),
-      releaseVersion: input.releaseVersion ?? madeUpRelease(amiType, version),
+      releaseVersion: input.releaseVersion ?? madeUpRelease(amiType, version, context.eks.imageStep),
       capacityType: input.capacityType ?? 'ON_DEMAND',
       instanceTypes: templateType ? undefined : machines,
       subnets: input.subnets,
@@ -126,7 +127,7 @@ async function createGroup(context: Context, input: sdk.CreateNodegroupRequest):
     },
   };
   cluster.nodeGroups.set(nodegroupName, group);
-  admitNodeRole(cluster, nodeRole);
+  admitRole(cluster, nodeRole, 'EC2_LINUX');
 
   // The order of creation is judged by how things stand now, however long the job waits to start.
   const asksForPublicIp = template?.data.NetworkInterfaces?.some((nic) => nic.AssociatePublicIpAddress) ?? false;
@@ -142,6 +143,7 @@ async function createGroup(context: Context, input: sdk.CreateNodegroupRequest):
   const join = async (): Promise<void> => {
     const issue = await obstacle;
     if (issue) return fail(issue);
+    if (misdirected && instances.count > 0) throw new Error(`Instances failed to join the cluster. ${misdirected}`);
     await replaceNodes(cluster, group);
     group.description.status = 'ACTIVE';
   };
@@ -184,15 +186,19 @@ async function updateVersion(context: Context, input: sdk.UpdateNodegroupVersion
   );
   rules.checkAmiType(description.amiType, version);
   rules.checkRelease(description.amiType, version, input.releaseVersion);
-  const template = input.launchTemplate && (await findTemplate(context.eks.accountOf(cluster), input.launchTemplate));
+  const account = context.eks.accountOf(cluster);
+  const template = input.launchTemplate && (await findTemplate(account, input.launchTemplate));
   if (template) {
     check(template.reference.id === description.launchTemplate?.id, 'A node group cannot change its launch template.');
     rules.checkTemplate(template.data, description.amiType);
   }
+  const misdirected = template && (await checkUserData(account, cluster, template, description.amiType));
   requireActive(group);
   return startUpdate(group, 'VersionUpdate', async () => {
+    if (misdirected) throw new Error(`New instances failed to join the cluster. ${misdirected}`);
     // EKS API reference: a request that names no release takes the newest.
-    description.releaseVersion = input.releaseVersion ?? madeUpRelease(description.amiType, version);
+    description.releaseVersion =
+      input.releaseVersion ?? madeUpRelease(description.amiType, version, context.eks.imageStep);
     description.launchTemplate = template?.reference ?? description.launchTemplate;
     description.version = version;
     await replaceNodes(cluster, group);
@@ -206,9 +212,9 @@ function deleteGroup(context: Context, input: sdk.DeleteNodegroupRequest): objec
   description.status = 'DELETING';
   const remove = async (): Promise<void> => {
     await cluster.job;
-    await removeNodes(cluster.controlPlane.client, description.nodegroupName);
+    await removeNodes(cluster.controlPlane.client, `group/${description.nodegroupName}`);
     cluster.nodeGroups.delete(description.nodegroupName);
-    releaseNodeRole(cluster, description.nodeRole);
+    releaseRole(cluster, description.nodeRole);
   };
   startJob(group, remove, (message) => {
     description.status = 'DELETE_FAILED';
@@ -229,9 +235,10 @@ async function sync(cluster: Cluster, group: NodeGroup, removedLabels?: string[]
     'node.kubernetes.io/instance-type': description.instanceTypes?.[0] ?? '',
     'topology.kubernetes.io/region': cluster.region,
     ...description.labels,
+    'eks.amazonaws.com/nodegroup': description.nodegroupName,
   };
   const { nodegroupName, version, scalingConfig } = description;
-  const set = { group: nodegroupName, size: scalingConfig.desiredSize, taints: nodeTaints(group) };
+  const set = { owner: `group/${nodegroupName}`, size: scalingConfig.desiredSize, taints: nodeTaints(group) };
   // The API server is away while the cluster changes its version.
   await cluster.job;
   await syncNodes(

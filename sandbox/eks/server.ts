@@ -7,6 +7,7 @@ import { addonOperations } from './addons';
 import { clusterUpdateOperations } from './cluster-updates';
 import { clusterOperations } from './clusters';
 import { EksError } from './errors';
+import { fargateOperations } from './fargate';
 import { insightOperations } from './insights';
 import { nodeGroupOperations } from './node-groups';
 import type { Context, Operation } from './operation';
@@ -22,6 +23,7 @@ const OPERATIONS: readonly Operation[] = [
   ...clusterUpdateOperations,
   ...updateOperations,
   ...nodeGroupOperations,
+  ...fargateOperations,
   ...addonOperations,
   ...accessOperations,
   ...podIdentityOperations,
@@ -44,7 +46,7 @@ export async function serveEks(context: Context, request: IncomingMessage, respo
     const [operation, labels] = route(request.method, url.pathname);
     const input = { ...parseBody(await readBody(request)), ...parseQuery(url.searchParams), ...labels };
     if (!/^(List|Describe)/.test(operation.name)) call = record(context, operation, input);
-    const resource = (input.nodegroupName ?? input.addonName) as string | undefined;
+    const resource = (input.nodegroupName ?? input.addonName ?? input.fargateProfileName) as string | undefined;
     const result = await context.eks.faults.apply(operation.name, resource, () =>
       operation.handle(context, input as never),
     );
@@ -97,7 +99,9 @@ function record({ eks, caller, region }: Context, operation: Operation, input: I
     operation: operation.name,
     region,
     cluster: text('clusterName', 'name') ?? taggedCluster ?? '',
-    resource: text('nodegroupName', 'addonName', 'principalArn', 'serviceAccount', 'associationId') ?? taggedResource,
+    resource:
+      text('nodegroupName', 'addonName', 'fargateProfileName', 'principalArn', 'serviceAccount', 'associationId') ??
+      taggedResource,
     outcome: 'pending',
     caller: caller.principal.arn,
     input: structuredClone(input),

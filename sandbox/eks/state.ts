@@ -5,6 +5,7 @@ import type { Caller } from '../aws/identities';
 import type { Moto } from '../aws/moto';
 import type { Layout } from '../host/layout';
 import type { ControlPlane } from '../kubernetes/control-plane';
+import type { Taint } from '../kubernetes/objects';
 import type { Call, Insight } from '../types';
 import { Faults } from './faults';
 
@@ -36,8 +37,27 @@ export interface Addon extends Worked {
 export interface AccessEntry {
   readonly description: With<sdk.AccessEntry, 'principalArn' | 'type' | 'username' | 'kubernetesGroups'>;
   readonly policies: Map<string, With<sdk.AssociatedAccessPolicy, 'policyArn' | 'accessScope'>>;
-  /** Made by EKS for a node role, and so removed with the last group that has the role. */
-  readonly forNodeGroups?: boolean;
+  /** Made by EKS for the role of a node group, a Fargate profile or Auto Mode, and removed with its last use. */
+  readonly forCompute?: boolean;
+}
+
+export interface FargateProfile extends Worked {
+  readonly description: With<sdk.FargateProfile, 'fargateProfileName' | 'podExecutionRoleArn' | 'selectors' | 'status'>;
+  readonly zones: readonly string[];
+}
+
+/** An instance of an Auto Scaling group that is meant for a cluster. */
+export interface Instance {
+  readonly group: string;
+  readonly joined: boolean;
+  /** What keeps it from joining. */
+  readonly problem?: string;
+  readonly taints: readonly Taint[];
+}
+
+export interface AdmittedPod {
+  readonly labels: Readonly<Record<string, string>>;
+  readonly profile?: FargateProfile;
 }
 
 export type Association = With<sdk.PodIdentityAssociation, 'associationId' | 'associationArn' | 'roleArn'>;
@@ -49,6 +69,7 @@ export interface Cluster extends Worked {
   readonly region: string;
   readonly creator: Caller;
   readonly zoneIds: readonly string[];
+  readonly zones: readonly string[];
   readonly description: With<sdk.Cluster, 'status' | 'version' | 'resourcesVpcConfig' | 'accessConfig'>;
   readonly controlPlane: ControlPlane;
   readonly nodeGroups: Map<string, NodeGroup>;
@@ -56,6 +77,14 @@ export interface Cluster extends Worked {
   readonly accessEntries: Map<string, AccessEntry>;
   /** Pod Identity associations by id. */
   readonly associations: Map<string, Association>;
+  readonly fargateProfiles: Map<string, FargateProfile>;
+  /** By uid. */
+  readonly pods: Map<string, AdmittedPod>;
+  /** The pools of Auto Mode that have nodes. */
+  readonly autoPools: Set<string>;
+  /** By id. */
+  readonly instances: Map<string, Instance>;
+  instancesSeenAt: number;
   /** The version before the last upgrade, to which it may roll back. */
   upgradedFrom?: string;
   insights?: readonly Insight[];
@@ -69,6 +98,11 @@ export class Eks {
   offersRetiredVersions = false;
   /** The most items in one page of a list, whatever the caller asks for. */
   pageSize = 100;
+  /** When the last call to any AWS API ended, and whether one was ever for Auto Scaling. */
+  calledAt = 0;
+  usesAutoScaling = false;
+  /** How many times newer AMIs have been published. */
+  imageStep = 0;
 
   constructor(
     readonly layout: Layout,

@@ -43,6 +43,8 @@ function findTagged(context: Context, arn?: string): { tags?: Tags } {
     for (const { description } of cluster.addons.values()) resources.set(description.addonArn, description);
     for (const { description } of cluster.accessEntries.values())
       resources.set(description.accessEntryArn, description);
+    for (const { description } of cluster.fargateProfiles.values())
+      resources.set(description.fargateProfileArn, description);
     for (const association of cluster.associations.values()) resources.set(association.associationArn, association);
   }
   return found(resources.get(arn), `resource found for ARN: ${arn}`);

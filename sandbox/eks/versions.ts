@@ -8,7 +8,7 @@ import type {
 import { z } from 'zod';
 import { compareAddonVersions, CORE_ADDON_VERSIONS, CORE_ADDONS, isCoreAddon } from '../../lib/versions/addons';
 import { findRelease, NEWEST_VERSION, RELEASES, supportStatus } from '../../lib/versions/releases';
-import { CONFIGURATION_SCHEMAS, defaultBuild, isOffered, MADE_UP_BUILD } from './addon-rules';
+import { CONFIGURATION_SCHEMAS, defaultBuild, isOffered } from './addon-rules';
 import { check } from './errors';
 import { type Context, operation, page } from './operation';
 import type { Eks } from './state';
@@ -76,10 +76,11 @@ function describeAddonVersions(context: Context, input: DescribeAddonVersionsReq
   return page(context, 'addons', addons, input);
 }
 
-/** For an add-on outside the table: a made-up build, and whichever are installed. */
+/** The default build for each minor, and whichever builds of an add-on other than the core three are installed. */
 function buildsOf(eks: Eks, name: string): string[] {
-  if (isCoreAddon(name)) return Object.values(CORE_ADDON_VERSIONS).map((versions) => versions[name]);
-  return [MADE_UP_BUILD, ...eks.clusters.flatMap(({ addons }) => addons.get(name)?.description.addonVersion ?? [])];
+  const defaults = Object.keys(CORE_ADDON_VERSIONS).flatMap((minor) => defaultBuild(name, minor) ?? []);
+  if (isCoreAddon(name)) return defaults;
+  return [...defaults, ...eks.clusters.flatMap(({ addons }) => addons.get(name)?.description.addonVersion ?? [])];
 }
 
 function describeAddonConfiguration(_: Context, input: DescribeAddonConfigurationRequest): object {

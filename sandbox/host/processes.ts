@@ -126,5 +126,5 @@ export async function freePort(): Promise<number> {
 
 /** The command that runs a module of this package, from source or compiled. */
 export function nodeCommand(file: string): [string, ...string[]] {
-  return [process.execPath, ...(file.endsWith('.ts') ? ['-r', require.resolve('tsx/cjs')] : []), file];
+  return [process.execPath, ...(file.endsWith('.ts') ? ['-r', require.resolve('../../register')] : []), file];
 }

@@ -8,15 +8,16 @@ import { type ServerVersion, serverVersionFor } from '../tools/catalog';
 import { toolDirectory } from '../tools/install';
 import type { ServerAccess } from '../types';
 import { KubernetesClient } from './client';
-import { runControllers } from './controllers';
+import { type PodListener, runControllers } from './controllers';
 
 export interface ControlPlaneOptions {
   readonly id: string;
   readonly version: string;
   readonly serviceCidr: string;
   readonly issuer: string;
-  /** The webhooks are `authenticate/<id>` and `authorize/<id>` under this URL. */
+  /** The webhooks are `authenticate/<id>`, `authorize/<id>` and `schedule/<id>` under this URL. */
   readonly webhookBase: string;
+  readonly onPod: PodListener;
 }
 
 type Flags = Record<string, string | number | boolean>;
@@ -124,12 +125,27 @@ export class ControlPlane {
       'kube-api-qps': 200,
       'kube-api-burst': 400,
     });
-    this.servers.push(manager, this.launch(bin, 'kube-scheduler', shared));
+    this.servers.push(manager, this.launch(bin, 'kube-scheduler', { ...shared, ...this.schedulerFlags() }));
     this.controllers = new AbortController();
-    runControllers(this.client, this.controllers.signal);
+    runControllers(this.client, this.controllers.signal, this.options.onPod);
     // No pod is admitted until the controller manager has made this account.
     const account = '/api/v1/namespaces/default/serviceaccounts/default';
     await manager.ready(async () => (await this.client.request('GET', account)).status === 200);
+  }
+
+  /** EKS hands pods to Fargate with an admission webhook. Those are off here, so the scheduler asks instead. */
+  private schedulerFlags(): Flags {
+    if (minorOf(this.serverVersion) < 25) return {};
+    const { webhookBase, id } = this.options;
+    const config = {
+      apiVersion: 'kubescheduler.config.k8s.io/v1',
+      kind: 'KubeSchedulerConfiguration',
+      clientConnection: { kubeconfig: this.file('admin.json') },
+      leaderElection: { leaderElect: false },
+      extenders: [{ urlPrefix: `${webhookBase}schedule`, filterVerb: id, nodeCacheCapable: true, httpTimeout: '60s' }],
+    };
+    this.write('scheduler.json', JSON.stringify(config));
+    return { config: this.file('scheduler.json') };
   }
 
   private apiServerFlags(): Flags {

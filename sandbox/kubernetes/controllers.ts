@@ -14,11 +14,13 @@ type Claim = Resource<{
 }>;
 type Namespace = Resource<{ finalizers?: string[] }, { conditions?: { type: string; status: string }[] }>;
 
+export type PodListener = (event: WatchEvent<Pod>) => Promise<void>;
+
 /** The object went or changed meanwhile; its next event brings the controller back. */
 const RACES = [404, 409];
 
 /** Does what kubelets and AWS's controllers would, as far as a deploy waits for it, until `signal` aborts. */
-export function runControllers(client: KubernetesClient, signal: AbortSignal): void {
+export function runControllers(client: KubernetesClient, signal: AbortSignal, onPod: PodListener): void {
   setMaxListeners(0, signal);
   const follow = async <T>(
     plural: string,
@@ -35,7 +37,7 @@ export function runControllers(client: KubernetesClient, signal: AbortSignal): v
       await sleep(500);
     }
   };
-  void follow('pods', runPod);
+  void follow<Pod>('pods', (_, event) => onPod(event).then(() => runPod(client, event)));
   void follow('services', addLoadBalancer);
   void follow('persistentvolumeclaims', provisionVolume);
   void follow('namespaces', finishNamespace);

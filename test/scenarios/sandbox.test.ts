@@ -17,7 +17,7 @@ jest.setTimeout(120_000);
 const REGION = 'us-east-1';
 const ROLE = 'arn:aws:iam::111122223333:role/';
 const SSO_ROLE = `${ROLE}aws-reserved/sso.amazonaws.com/AWSReservedSSO_Dev_0123456789abcdef`;
-const CLI = ['-r', require.resolve('tsx/cjs'), require.resolve('../../cli/main'), 'sandbox'];
+const CLI = ['-r', require.resolve('../../register'), require.resolve('../../cli/main'), 'sandbox'];
 
 const folder = fs.mkdtempSync(path.join(tmpdir(), 'eks-kit-'));
 const sandbox = new Sandbox(path.join(folder, 'sandbox'));

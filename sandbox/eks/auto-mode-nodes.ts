@@ -1,0 +1,112 @@
+import { parsePrincipal } from '../aws/arns';
+import { defineKind } from '../kubernetes/definitions';
+import { removeNodes, syncNodes } from '../kubernetes/nodes';
+import { COMPUTE_TYPE, type Pod, type Resource, type Taint, tolerates } from '../kubernetes/objects';
+import { admitRole, AUTO_NODE_POLICY, releaseRole } from './access';
+import { profileOf } from './fargate-pods';
+import type { Cluster } from './state';
+
+type NodePool = Resource<{
+  template?: { metadata?: { labels?: Record<string, string> }; spec?: { taints?: Taint[]; nodeClassRef?: Named } };
+}>;
+type NodeClass = Resource<{ role?: string }>;
+type Named = { name: string };
+
+const POOL = { group: 'karpenter.sh', version: 'v1', kind: 'NodePool', plural: 'nodepools' };
+const CLASS = { group: 'eks.amazonaws.com', version: 'v1', kind: 'NodeClass', plural: 'nodeclasses' };
+const INGRESS_PARAMETERS = { ...CLASS, kind: 'IngressClassParams', plural: 'ingressclassparams' };
+const BINDING = { ...CLASS, kind: 'TargetGroupBinding', plural: 'targetgroupbindings', scope: 'Namespaced' };
+const POOLS = '/apis/karpenter.sh/v1/nodepools';
+const CLASSES = '/apis/eks.amazonaws.com/v1/nodeclasses';
+
+/** User Guide, "Enable or disable built-in NodePools". */
+export const BUILT_IN_TAINTS: Readonly<Record<string, readonly Taint[]>> = {
+  'general-purpose': [],
+  system: [{ key: 'CriticalAddonsOnly', effect: 'NoSchedule' }],
+};
+
+/** Makes the kinds, the built-in pools and the node role's access entry agree with the cluster's description. */
+export async function applyAutoMode(cluster: Cluster, formerRole?: string): Promise<void> {
+  const { client } = cluster.controlPlane;
+  const { enabled, nodePools = [], nodeRoleArn } = cluster.description.computeConfig ?? {};
+  if (formerRole) releaseRole(cluster, formerRole);
+  if (enabled) for (const kind of [POOL, CLASS, INGRESS_PARAMETERS, BINDING]) await defineKind(client, kind);
+  if (nodeRoleArn) {
+    admitRole(cluster, nodeRoleArn, 'EC2');
+    const header = { apiVersion: `${CLASS.group}/v1`, kind: CLASS.kind, metadata: { name: 'default' } };
+    await client.send('POST', CLASSES, { ...header, spec: { role: parsePrincipal(nodeRoleArn)?.name } }, [409]);
+  } else if (formerRole) await client.send('DELETE', `${CLASSES}/default`, undefined, [404]);
+  for (const [name, taints] of formerRole || nodeRoleArn ? Object.entries(BUILT_IN_TAINTS) : []) {
+    const spec = {
+      template: { spec: { taints, nodeClassRef: { group: CLASS.group, kind: CLASS.kind, name: 'default' } } },
+    };
+    const pool = { apiVersion: `${POOL.group}/v1`, kind: POOL.kind, metadata: { name }, spec };
+    if (nodePools.includes(name)) await client.send('POST', POOLS, pool, [409]);
+    else await client.send('DELETE', `${POOLS}/${name}`, undefined, [404]);
+  }
+  await syncAutoNodes(cluster);
+}
+
+/** A pool gets a node in each zone once a pod is pending that it can take, and keeps them for as long as it exists. */
+export async function syncAutoNodes(cluster: Cluster): Promise<void> {
+  const { client } = cluster.controlPlane;
+  const isOn = cluster.description.computeConfig?.enabled;
+  const pools: NodePool[] = isOn ? (await client.send('GET', POOLS)).items : [];
+  for (const name of cluster.autoPools) {
+    if (pools.some(({ metadata }) => metadata.name === name)) continue;
+    await removeNodes(client, `pool/${name}`);
+    cluster.autoPools.delete(name);
+  }
+  if (pools.every(({ metadata }) => cluster.autoPools.has(metadata.name))) return;
+  const { items }: { items: Pod[] } = await client.send('GET', '/api/v1/pods?fieldSelector=spec.nodeName%3D');
+  for (const pod of items.filter((item) => isUnschedulable(item) && !profileOf(cluster, item))) {
+    const pool = pools.find((candidate) => takes(candidate, pod));
+    if (pool && !cluster.autoPools.has(pool.metadata.name) && (await mayJoin(cluster, pool)))
+      await launch(cluster, pool);
+  }
+}
+
+function isUnschedulable({ status }: Pod): boolean {
+  return status.conditions?.some(({ reason }) => reason === 'Unschedulable') ?? false;
+}
+
+function labelsOf({ metadata, spec }: NodePool): Record<string, string> {
+  return {
+    [COMPUTE_TYPE]: 'auto',
+    'karpenter.sh/nodepool': metadata.name,
+    'kubernetes.io/os': 'linux',
+    'kubernetes.io/arch': 'amd64',
+    ...spec.template?.metadata?.labels,
+  };
+}
+
+function takes(pool: NodePool, { spec }: Pod): boolean {
+  const labels = labelsOf(pool);
+  const isSelected = Object.entries(spec.nodeSelector ?? {}).every(([key, value]) => labels[key] === value);
+  return isSelected && tolerates(spec.tolerations ?? [], pool.spec.template?.spec?.taints ?? []);
+}
+
+/** User Guide, "Create a Node Class": its role needs an access entry with the policy for Auto Mode's nodes. */
+async function mayJoin(cluster: Cluster, pool: NodePool): Promise<boolean> {
+  const path = `${CLASSES}/${pool.spec.template?.spec?.nodeClassRef?.name}`;
+  const { body } = await cluster.controlPlane.client.request<Partial<NodeClass>>('GET', path);
+  return [...cluster.accessEntries].some(
+    ([arn, { policies }]) =>
+      parsePrincipal(arn)?.name === body.spec?.role && [...policies.keys()].some((p) => p.endsWith(AUTO_NODE_POLICY)),
+  );
+}
+
+async function launch(cluster: Cluster, pool: NodePool): Promise<void> {
+  const { zones, description } = cluster;
+  await syncNodes(cluster.controlPlane.client, {
+    owner: `pool/${pool.metadata.name}`,
+    revision: 'auto',
+    size: zones.length,
+    zones,
+    version: description.version,
+    architecture: 'amd64',
+    labels: labelsOf(pool),
+    taints: pool.spec.template?.spec?.taints ?? [],
+  });
+  cluster.autoPools.add(pool.metadata.name);
+}
