@@ -35,9 +35,9 @@ module.exports = tseslint.config(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   {
-    files: ['*.js'],
-    languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly' } },
-    rules: { '@typescript-eslint/no-require-imports': 'off' },
+    files: ['**/*.js'],
+    languageOptions: { sourceType: 'commonjs' },
+    rules: { '@typescript-eslint/no-require-imports': 'off', 'no-undef': 'off' },
   },
   { rules: { 'no-restricted-imports': ['error', { patterns: [providerRoots] }] } },
   layer(['main.ts', 'stacks/**/*.ts'], apps),

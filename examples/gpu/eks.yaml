@@ -13,3 +13,5 @@ clusters:
         volumes: { /dev/xvda: { throughputMiBps: 500 } }
         taints: [{ key: nvidia.com/gpu, effect: NoSchedule }]
         nodeRepair: true
+    catalog:
+      nvidia-device-plugin: {}

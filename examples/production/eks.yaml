@@ -28,9 +28,17 @@ clusters:
     addons:
       vpc-cni: { prefixDelegation: true, warmIpTarget: 5, minimumIpTarget: 16 }
       coredns: { configuration: { replicaCount: 3 } }
-    charts:
-      argocd:
-        repository: https://argoproj.github.io/argo-helm
-        chart: argo-cd
-        version: 10.11.0
-        namespace: argocd
+    serviceAccounts:
+      web:
+        namespace: shop
+        statements: [{ Action: s3:GetObject, Resource: 'arn:aws:s3:::acme-assets/*' }]
+    catalog:
+      aws-load-balancer-controller: {}
+      cluster-autoscaler: {}
+      metrics-server: {}
+      aws-ebs-csi-driver: {}
+      amazon-cloudwatch-observability: {}
+      external-dns: { hostedZoneIds: [Z0123456789ABCDEFGHIJ] }
+      cert-manager: { hostedZoneIds: [Z0123456789ABCDEFGHIJ] }
+      external-secrets: { secrets: [prod/*] }
+      argo-cd: {}

@@ -31,7 +31,7 @@ interface Settings {
 export function chartsOf(
   { name, line, entry, report }: CatalogLine,
   settings: Settings,
-  directory: string,
+  { directory, owner }: CatalogSurroundings,
 ): ChartModel[] {
   if (!entry.chart) return [];
   const { repository, name: chart = name, crds } = entry.chart;
@@ -59,6 +59,6 @@ export function chartsOf(
     id: `catalog.${name}.chart`,
     after: first ? [{ id: crdId, place: report.place }] : settings.after,
     values: mergeValues(settings.values, main.values),
-    markAs: entry.cleansUp ? name : undefined,
+    mark: entry.cleansUp ? { entry: name, owner } : undefined,
   });
 }

@@ -9,6 +9,7 @@ import type { CatalogLine } from './installer';
 
 export interface CatalogSurroundings extends RoleSurroundings {
   readonly directory: string;
+  readonly owner: string;
   readonly existing: boolean;
   readonly tags: Tags;
   readonly ipv6: boolean;

@@ -97,8 +97,7 @@ function asChart(item: CatalogLine, context: EntryContext, after: Need[], cluste
   if (!role && line.method) report.at('method').error(`${name} has no role.`, 'Remove method.');
   const values =
     entry.values?.({ ...context, serviceAccount: { name: serviceAccount, annotations: annotationsOf(role) } }) ?? {};
-  const charts =
-    line.install === false ? [] : chartsOf(item, { version: context.version, values, after }, cluster.directory);
+  const charts = line.install === false ? [] : chartsOf(item, { version: context.version, values, after }, cluster);
   const last = charts.at(-1);
   return { role, charts, values: last?.values ?? values, after: last ? [{ id: last.id, place: report.place }] : after };
 }

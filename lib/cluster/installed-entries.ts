@@ -2,6 +2,7 @@ import { DataAwsSecurityGroup } from '@cdktf/provider-aws/lib/data-aws-security-
 import { Ec2Tag } from '@cdktf/provider-aws/lib/ec2-tag';
 import type { Construct } from 'constructs';
 import type { ClusterModel } from '../model/cluster';
+import type { ChartModel } from '../model/workloads/charts';
 import { declare, nameIn } from '../terraform/addresses';
 import { forEach, rule } from '../terraform/blocks';
 import { expression } from '../terraform/text';
@@ -12,19 +13,23 @@ import { expression } from '../terraform/text';
 const TAG_PREFIX = 'eks-kit/installed/';
 
 /** `live` is the address of the cluster's data source. The tag must outlast the release. */
-export function markInstalled(scope: Construct, entry: string, live: string): Ec2Tag {
+export function markInstalled(
+  scope: Construct,
+  { entry, owner }: NonNullable<ChartModel['mark']>,
+  live: string,
+): Ec2Tag {
   const resourceId = expression(`${live}.vpc_config[0].cluster_security_group_id`);
   return declare(scope, Ec2Tag, nameIn(scope, 'installed', entry), {
     resourceId,
     key: TAG_PREFIX + entry,
-    value: entry,
+    value: owner,
   });
 }
 
 /** `clusters` is a list with the live cluster, or with none. */
-export function guardInstalled(scope: Construct, { catalog }: ClusterModel, clusters: string): void {
-  const declared = JSON.stringify(catalog.map(({ name }) => name));
-  const removed = `[for key, entry in self.tags : entry if startswith(key, "${TAG_PREFIX}") && !contains(${declared}, entry)]`;
+export function guardInstalled(scope: Construct, { catalog, owner }: ClusterModel, clusters: string): void {
+  const declared = JSON.stringify(catalog.map(({ name }) => TAG_PREFIX + name));
+  const removed = `[for key, owner in self.tags : basename(key) if startswith(key, "${TAG_PREFIX}") && owner == "${owner}" && !contains(${declared}, key)]`;
   const message =
     `Still installed, but gone from catalog: \${join(", ", ${removed})}. Without its role it could not clean up. ` +
     'Put it back with install: false, deploy both stacks, and then remove it.';

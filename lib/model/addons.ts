@@ -63,7 +63,7 @@ export interface AddonModel {
   readonly service?: string;
 }
 
-interface Surroundings extends RoleSurroundings {
+export interface AddonSurroundings extends RoleSurroundings {
   readonly existing: boolean;
   readonly network: Topology;
   readonly ipv6: boolean;
@@ -83,7 +83,7 @@ interface Others {
 export function resolveAddons(
   declared: z.output<typeof addonsSchema> | undefined,
   others: Others,
-  cluster: Surroundings,
+  cluster: AddonSurroundings,
   report: Report,
 ): AddonModel[] {
   const defaults = Object.fromEntries(
@@ -115,13 +115,13 @@ export function resolveAddons(
   return addons.sort((a, b) => byText(a.name, b.name));
 }
 
-function whyUseless(name: string, { ownNodes, compute }: Surroundings): string | undefined {
+function whyUseless(name: string, { ownNodes, compute }: AddonSurroundings): string | undefined {
   if (ownNodes || !(isCoreAddon(name) || name === POD_IDENTITY_AGENT)) return undefined;
   if (name === 'coredns' && compute.fargateSelectors.length > 0) return undefined;
   return compute.autoMode ? `Auto Mode has ${name} built in.` : `${name} is a DaemonSet, and Fargate runs none.`;
 }
 
-function resolveAddon({ name, props, report, caller }: AddonRequest, cluster: Surroundings): AddonModel {
+function resolveAddon({ name, props, report, caller }: AddonRequest, cluster: AddonSurroundings): AddonModel {
   const clusterVersion = cluster.version;
   const pinned = new Map(Object.entries(cluster.pins?.addons ?? {})).get(name);
   const version = props.version ?? pinned ?? tableVersion(name, clusterVersion);

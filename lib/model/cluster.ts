@@ -1,23 +1,19 @@
 import { z } from 'zod';
-import { readCatalog, resolveCatalog, type CatalogModel } from '../catalog/installer';
-import { checkCatalog } from '../catalog/rules';
-import { catalogSchema } from '../catalog/schema';
+import { readCatalog } from '../catalog/installer';
 import { Report } from '../files/report';
 import { minorOf } from '../versions/kubernetes';
 import { partitionOf } from '../versions/regions';
 import { accessShape, resolveAccess, type AccessModel } from './access';
-import { addonsSchema, resolveAddons, type AddonModel } from './addons';
+import { componentsShape, resolveComponents, type Components } from './components';
 import { computeFacts, computeShape, resolveCompute, type ComputeModel } from './compute/compute';
 import { controlPlaneShape, resolveControlPlane, type ControlPlaneModel } from './control-plane';
 import { entriesOf, kubernetesVersion } from './fields';
 import { currentPins } from './lock';
 import { networkSchema, resolveTopology, type NetworkModel } from './network';
-import { resolveServiceAccounts, serviceAccountsSchema, type ServiceAccountModel } from './service-accounts';
 import { checkSupport } from './support';
 import { resolveTags, tagsSchema, type Tags } from './tags';
 import { Target, targetShape, type Context } from './target';
 import { resolveVpcEndpoints } from './vpc-endpoints';
-import { resolveWorkloadIdentity, workloadIdentitySchema, type WorkloadIdentity } from './workload-roles';
 
 /** All that lives in AWS. */
 export const clusterSchema = z.strictObject({
@@ -30,12 +26,7 @@ export const clusterSchema = z.strictObject({
   ...controlPlaneShape,
   ...accessShape,
   ...computeShape,
-  addons: addonsSchema
-    .optional()
-    .describe('Managed add-ons. vpc-cni, kube-proxy and coredns are on without being named.'),
-  workloadIdentity: workloadIdentitySchema.optional().describe('How pods get their IAM roles.'),
-  serviceAccounts: serviceAccountsSchema.optional().describe('Service accounts with an IAM role.'),
-  catalog: catalogSchema.optional().describe('Components that come with their IAM, wiring and order.'),
+  ...componentsShape,
 });
 
 export type ClusterProps = z.input<typeof clusterSchema>;
@@ -44,6 +35,8 @@ export type ClusterProps = z.input<typeof clusterSchema>;
 export class ClusterModel extends Target {
   readonly rollbackFrom?: string;
   readonly partition: string;
+  /** Tells this config from others that manage parts of the same cluster. */
+  readonly owner: string;
   readonly tags: Tags;
   readonly network: NetworkModel;
   readonly controlPlane: ControlPlaneModel;
@@ -51,10 +44,10 @@ export class ClusterModel extends Target {
   readonly compute: ComputeModel;
   /** The managed ones. */
   readonly nodeGroups: ComputeModel['nodeGroups'];
-  readonly addons: readonly AddonModel[];
-  readonly serviceAccounts: readonly ServiceAccountModel[];
-  readonly catalog: readonly CatalogModel[];
-  readonly workloadIdentity: WorkloadIdentity;
+  readonly addons: Components['addons'];
+  readonly serviceAccounts: Components['serviceAccounts'];
+  readonly catalog: Components['catalog'];
+  readonly workloadIdentity: Components['workloadIdentity'];
 
   constructor(props: z.output<typeof clusterSchema>, context: Context, report: Report) {
     super(props, context, report);
@@ -67,6 +60,7 @@ export class ClusterModel extends Target {
     }
     this.rollbackFrom = rollbackFrom;
     this.partition = partitionOf(region);
+    this.owner = `${this.existing ? 'attached' : 'created'} as ${context.name.replace(/[^\w-]/g, '-')}`;
     this.tags = resolveTags({}, props.tags, report.at('tags'));
     this.access = resolveAccess(props, this.identity, report);
 
@@ -92,42 +86,23 @@ export class ClusterModel extends Target {
       method: props.workloadIdentity?.method,
     };
 
-    this.serviceAccounts = resolveServiceAccounts(props.serviceAccounts, surroundings, report.at('serviceAccounts'));
     // Entries look at the groups, and the groups' rules at the entries' add-ons: so the groups are first read unchecked.
     const unchecked = { ...surroundings, network: { ...network, endpoints: { needed: [], created: [] } }, addons: [] };
     const nodeGroups = lines.length > 0 ? resolveCompute(props, unchecked, new Report()).groups : [];
-    this.catalog = resolveCatalog(lines, { ...surroundings, nodeGroups });
-    const roles = [...this.serviceAccounts, ...this.catalog].flatMap(({ role }) => role ?? []);
-    const catalog = this.catalog.flatMap(({ addon }) => addon ?? []);
-    this.addons = resolveAddons(props.addons, { catalog, roles }, surroundings, report.at('addons'));
-    const allRoles = [...this.addons.flatMap(({ role }) => role ?? []), ...roles];
-    this.workloadIdentity = resolveWorkloadIdentity(
-      props.workloadIdentity,
-      allRoles,
-      existing,
-      report.at('workloadIdentity'),
-    );
+    const components = resolveComponents(props, lines, { ...surroundings, nodeGroups, owner: this.owner }, report);
+    this.addons = components.addons;
+    this.serviceAccounts = components.serviceAccounts;
+    this.catalog = components.catalog;
+    this.workloadIdentity = components.workloadIdentity;
 
-    const services = [
-      ...[compute, this.workloadIdentity, ...this.catalog].flatMap((topic) => topic.services),
-      ...this.addons.flatMap(({ service }) => service ?? []),
-    ];
+    const services = [...compute.services, ...components.services];
     const needs = { services, isolated: network.isolated, supplied: network.kind === 'supplied' };
-    this.network = {
-      ...network,
-      endpoints: resolveVpcEndpoints(props.network?.endpoints, needs, report.at('network', 'endpoints')),
-    };
+    const endpoints = resolveVpcEndpoints(props.network?.endpoints, needs, report.at('network', 'endpoints'));
+    this.network = { ...network, endpoints };
     this.controlPlane = resolveControlPlane(props, region, this.network, report);
     this.compute = resolveCompute(props, { ...surroundings, network: this.network, addons: this.addons }, report);
     this.nodeGroups = this.compute.nodeGroups;
-    // With compute left out for its own mistakes, entries would seem to have nowhere to run.
-    if (!Object.keys(computeShape).some((key) => report.isMuted(key)))
-      checkCatalog(this.catalog, this.addons, report.at('catalog'));
-
-    const floats =
-      this.addons.some(({ versionFrom }) => versionFrom === 'table') ||
-      this.catalog.some(({ chartVersion }) => chartVersion?.from === 'table');
-    if (lock && !pinning && this.protect && floats) {
+    if (lock && !pinning && this.protect && components.unpinned) {
       report.warn(
         'This cluster is protected but not locked, so updating the kit may move its add-on versions.',
         'Run "eks-kit lock", and commit eks.lock.json.',

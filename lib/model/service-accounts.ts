@@ -39,10 +39,13 @@ export function resolveServiceAccounts(
   cluster: RoleSurroundings,
   report: Report,
 ): ServiceAccountModel[] {
-  return entriesOf(accounts).map(([key, props]) => {
+  return entriesOf(accounts).flatMap(([key, props]): ServiceAccountModel | [] => {
     const here = report.at(key);
     const { name = key, namespace = 'default', create = true, labels } = props;
-    if (props.name === undefined) checkValue(serviceAccountName, key, here);
+    if (!serviceAccountName.safeParse(name).success) {
+      checkValue(serviceAccountName, name, here);
+      return [];
+    }
     if (!props.roleArn && !props.managedPolicies?.length && !props.statements?.length)
       here.warn('This role has no rights.', 'Add managedPolicies, statements or roleArn.');
     const role = resolveWorkloadRole(props, { namespace, serviceAccount: name }, cluster, here);

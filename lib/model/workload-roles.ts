@@ -102,9 +102,9 @@ function chooseMethod(asked: Method | undefined, subject: Subject, cluster: Role
     (onlyFargate ? `Pods in ${subject.namespace} run on Fargate, which has no Pod Identity.` : undefined) ??
     (minor < FIRST_WITH_POD_IDENTITY ? `Pod Identity needs Kubernetes 1.${FIRST_WITH_POD_IDENTITY}.` : undefined);
   if (asked === 'pod-identity' && obstacle) report.error(obstacle, 'Remove method, and IRSA is used.');
+  if (obstacle) return 'irsa';
   if (asked) return asked;
-  if (obstacle || selectors.length > 0) return 'irsa';
-  return cluster.method ?? (minor < FIRST_BY_DEFAULT ? 'irsa' : 'pod-identity');
+  return (selectors.length > 0 ? 'irsa' : cluster.method) ?? (minor < FIRST_BY_DEFAULT ? 'irsa' : 'pod-identity');
 }
 
 /** What the roles of a cluster need together. */

@@ -69,5 +69,7 @@ export function isCoreAddon(name: string): name is CoreAddon {
 
 /** Negative if `a` is older. Build numbers compare as numbers. */
 export function compareAddonVersions(a: string, b: string): number {
-  return a.localeCompare(b, 'en', { numeric: true });
+  const numbersOf = (version: string): number[] => (version.match(/\d+/g) ?? []).map(Number);
+  const [first, second] = [numbersOf(a), numbersOf(b)];
+  return first.map((number, index) => number - (second[index] ?? 0)).find(Boolean) ?? first.length - second.length;
 }

@@ -50,7 +50,7 @@ export class Installer extends Construct {
     this.claim(scope, chart.id);
     this.ordering.charts.push(chart);
     logInFor(this, this.providers.helm, chart.source);
-    const mark = chart.markAs ? [markInstalled(scope, chart.markAs, addressOf(this.providers.cluster))] : [];
+    const mark = chart.mark ? [markInstalled(scope, chart.mark, addressOf(this.providers.cluster))] : [];
     return this.ordering.place(chart, 'builtIn', (dependsOn) => addRelease(scope, chart, [...dependsOn, ...mark]));
   }
 

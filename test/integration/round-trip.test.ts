@@ -29,9 +29,9 @@ test('npm start deploys the cluster, then its core components in order, then the
     /^Create(Cluster|Addon|Nodegroup)$/.test(operation),
   );
   const order = calls.map(({ operation, resource }) => (operation === 'CreateAddon' ? resource : operation));
-  expect([order[0], order.slice(1, 3).sort(), ...order.slice(3)]).toEqual([
+  expect([order[0], order.slice(1, 4).sort(), ...order.slice(4)]).toEqual([
     'CreateCluster',
-    ['kube-proxy', 'vpc-cni'],
+    ['eks-pod-identity-agent', 'kube-proxy', 'vpc-cni'],
     'CreateNodegroup',
     'coredns',
   ]);

@@ -133,7 +133,7 @@ describe('node groups', () => {
 describe('add-ons and versions', () => {
   const cni = (props) => ({ addons: { 'vpc-cni': props } });
   refuses([
-    [{ addons: { 'aws-ebs-csi-driver': {} } }, /needs an exact version.*describe-addon-versions/],
+    [{ addons: { 'snapshot-controller': {} } }, /needs an exact version.*describe-addon-versions/],
     [{ addons: { 'core-dns': {} } }, /Did you mean "coredns"/],
     [{ addons: { coredns: { version: 'latest' } } }, /not an exact add-on version/],
     [{ addons: { coredns: { prefixDelegation: true } } }, /coredns has no prefixDelegation/],
@@ -156,7 +156,7 @@ describe('add-ons and versions', () => {
       minimumIpTarget: 16,
       configuration: { enableNetworkPolicy: true, env: { A: 1 } },
     };
-    expect(deploymentOf(cni(settings)).cluster.addons[2].configuration).toEqual({
+    expect(deploymentOf(cni(settings)).cluster.addons.at(-1).configuration).toEqual({
       enableNetworkPolicy: 'true',
       env: { A: '1', ENABLE_PREFIX_DELEGATION: 'true', WARM_IP_TARGET: '5', MINIMUM_IP_TARGET: '16' },
     });
@@ -164,19 +164,19 @@ describe('add-ons and versions', () => {
 
   test.each(Array.from({ length: 17 }, (_, index) => `1.${21 + index}`))('%s has exact core versions', (version) => {
     const exact = expect.stringMatching(/^v\d+\.\d+\.\d+-eksbuild\.\d+$/);
-    expect(deploymentOf({ version }).cluster.addons.map((addon) => addon.version)).toEqual([
-      exact,
-      expect.stringContaining(`v${version}.`),
-      exact,
-    ]);
+    const core = deploymentOf({ version }).cluster.addons.filter((addon) => addon.core);
+    expect(core.map((addon) => addon.version)).toEqual([exact, expect.stringContaining(`v${version}.`), exact]);
   });
 
   test('a version newer than the table works once its add-on versions are given', () => {
     expect(errorsOf({ version: '1.38' })).toEqual(
-      ['coredns', 'kube-proxy', 'vpc-cni'].map((name) => expect.stringContaining(`set addons.${name}.version`)),
+      ['coredns', 'kube-proxy', 'vpc-cni', 'eks-pod-identity-agent'].map((name) =>
+        expect.stringContaining(`--addon-name ${name} `),
+      ),
     );
     const addons = {
       coredns: { version: 'v1.14.7-eksbuild.22' },
+      'eks-pod-identity-agent': { version: 'v1.4.1-eksbuild.3' },
       'kube-proxy': { version: 'v1.37.0-eksbuild.32' },
       'vpc-cni': { version: 'v1.23.2-eksbuild.8' },
     };

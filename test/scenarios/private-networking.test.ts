@@ -60,7 +60,7 @@ describe('a supplied VPC with no NAT and only an S3 endpoint', () => {
       [...output.matchAll(/with data\.aws_vpc_endpoint[^\]]* need one (\S+) endpoint/g)]
         .map(([, service]) => service)
         .sort(),
-    ).toEqual(['ec2', 'ecr.api', 'ecr.dkr']);
+    ).toEqual(['ec2', 'ecr.api', 'ecr.dkr', 'eks-auth']);
     expect(await project.sandbox.leftovers(REGION)).toEqual(before);
   });
 
@@ -126,6 +126,7 @@ describe('a supplied VPC with no NAT and only an S3 endpoint', () => {
       ['ec2', 2],
       ['ecr.api', 2],
       ['ecr.dkr', 2],
+      ['eks-auth', 2],
       ['s3', 0],
     ]);
     expect(await subnetsOfGroups()).toEqual([[subnets.a, subnets.b].sort(), [subnets.a2]]);
@@ -149,7 +150,6 @@ test('nat: none has no internet route and exactly the endpoints that it needs, a
   project.switchTo('isolated', SMALL);
   await project.deploy('cluster', {
     network: { zones: 2, nat: 'none', podCidr: '100.64.0.0/16' },
-    addons: { 'eks-pod-identity-agent': { version: 'v1.3.10-eksbuild.2' } },
   });
   const { vpcId } = (await cluster()).resourcesVpcConfig;
   expect(await subnetsOfGroups()).toHaveLength(1);
@@ -200,9 +200,11 @@ test('an IPv6 cluster gets a dual-stack VPC, a way out and the rights that its C
   );
   expect(routes.filter(({ EgressOnlyInternetGatewayId }) => EgressOnlyInternetGatewayId)).toHaveLength(2);
   const iam = new IAM(project.sandbox.awsConfig(REGION));
-  const { RoleName } = (await iam.listRoles({})).Roles.find((role) => role.RoleName.startsWith('six-default-'));
-  expect(
-    decodeURIComponent((await iam.getRolePolicy({ RoleName, PolicyName: 'vpc-cni-ipv6' })).PolicyDocument),
-  ).toContain('ec2:AssignIpv6Addresses');
+  const { RoleName } = (await iam.listRoles({})).Roles.find((role) =>
+    role.RoleName.startsWith('six-kube-system-aws-node-'),
+  );
+  expect(decodeURIComponent((await iam.getRolePolicy({ RoleName, PolicyName: 'eks-kit' })).PolicyDocument)).toContain(
+    'ec2:AssignIpv6Addresses',
+  );
   expect(await project.changes('cluster')).toEqual([]);
 });

@@ -53,7 +53,7 @@ export interface ChartModel extends Step {
   readonly bootstrapOnly: boolean;
   readonly scopes: Scopes;
   /** The catalogue entry that must stay in the cluster stack while this release exists. */
-  readonly markAs?: string;
+  readonly mark?: { readonly entry: string; readonly owner: string };
 }
 
 export function resolveChart(
