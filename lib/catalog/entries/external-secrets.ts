@@ -5,11 +5,13 @@ import { needsKnownLists } from './needs';
 import { actions, allow } from './statements';
 import { supportBy } from './support';
 
+const OPTIONS = ['secrets', 'parameters', 'kmsKeyArns'] as const;
+
 export const externalSecrets: CatalogEntry = {
   // Upstream tests only the newest minor or two. The oldest here is what the chart allows.
   chart: { repository: 'https://charts.external-secrets.io', version: '2.9.0', supports: supportBy(['>=2.8', 19, 36]) },
   namespace: 'external-secrets',
-  options: ['secrets', 'parameters', 'kmsKeyArns'],
+  options: OPTIONS,
   clusterScoped: [
     'ClusterExternalSecret.external-secrets.io',
     'ClusterGenerator.generators.external-secrets.io',
@@ -26,7 +28,11 @@ export const externalSecrets: CatalogEntry = {
     ...(onFargate && { webhook: { port: 10260 } }),
   }),
   endpoints: ({ options }) => [...(options.secrets ? ['secretsmanager'] : []), ...(options.parameters ? ['ssm'] : [])],
-  check: (context) => [...needsKnownLists(context, 'secrets', 'parameters'), ...checkKeys(context)],
+  check: (context) => [
+    ...needsKnownLists(context, 'secrets', 'parameters'),
+    ...checkKeys(context),
+    ...checkPartitions(context),
+  ],
 };
 
 function readStatements({ partition, region, accountId, options }: EntryContext): Statement[] {
@@ -56,6 +62,18 @@ function readStatements({ partition, region, accountId, options }: EntryContext)
     );
   if (kmsKeyArns) statements.push(allow('kms:Decrypt', kmsKeyArns));
   return statements;
+}
+
+function checkPartitions({ options, partition, region }: CheckContext): Finding[] {
+  return OPTIONS.flatMap((key) =>
+    (options[key] ?? [])
+      .filter((item) => item.startsWith('arn:') && !item.startsWith(`arn:${partition}:`) && !isToken(item))
+      .map((arn) => ({
+        key,
+        cause: `${arn} is not in the partition of ${region}.`,
+        fix: `Start it with arn:${partition}:.`,
+      })),
+  );
 }
 
 function checkKeys({ options: { secrets, parameters, kmsKeyArns } }: CheckContext): Finding[] {

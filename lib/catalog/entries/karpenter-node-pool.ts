@@ -15,8 +15,14 @@ export function defaultNodePool(context: EntryContext): Record<string, unknown>[
   return [nodeClass(context, options), nodePool(options)];
 }
 
-export function checkNodePool({ install, options, subnetIds }: CheckContext): Finding[] {
-  if (!install || options.defaultNodePool === false || !isToken(subnetIds)) return [];
+export function checkNodePool({ install, existing, options, subnetIds, clusterName }: CheckContext): Finding[] {
+  if (!install || options.defaultNodePool === false) return [];
+  if (existing) {
+    const cause = 'The default EC2NodeClass finds subnets by a tag, and the kit tags none of a cluster made elsewhere.';
+    const fix = `Tag the nodes' subnets karpenter.sh/discovery=${clusterName}, then set defaultNodePool: true.`;
+    return options.defaultNodePool ? [] : [{ warning: true, cause, fix }];
+  }
+  if (!isToken(subnetIds)) return [];
   return [
     {
       cause: 'The default EC2NodeClass names each subnet, so their number must be known at synth.',

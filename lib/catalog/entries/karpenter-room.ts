@@ -9,9 +9,9 @@ const CHART_DEFAULTS = { replicas: 2, tolerations: [{ key: 'CriticalAddonsOnly',
 const BUILT_IN_LABEL = /(^|\.)(kubernetes\.io|k8s\.io|eks\.amazonaws\.com)\//;
 
 /** The controller cannot run on the nodes that it launches, and each replica wants a node of its own. */
-export function checkRoom({ install, existing, onFargate, nodeGroups, values }: CheckContext): Finding[] {
+export function checkRoom({ install, existing, autoMode, onFargate, nodeGroups, values }: CheckContext): Finding[] {
   const { replicas, tolerations, nodeSelector } = { nodeSelector: {}, ...CHART_DEFAULTS, ...values };
-  if (!install || existing || onFargate || replicas === 0) return [];
+  if (!install || existing || autoMode || onFargate || replicas === 0) return [];
   const nodes = nodeGroups
     .filter(
       (group) => group.taints.every((taint) => isTolerated(taint, tolerations)) && isSelected(group, nodeSelector),
