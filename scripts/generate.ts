@@ -1,7 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { configJsonSchema } from '../lib/model/json-schema';
+import { addressReport } from './address-report';
+import { apiReport } from './api-report';
 import { referencePage } from './reference';
 
-// A unit test fails while either file is out of date.
+// A unit test fails while any of these is out of date.
 writeFileSync('eks.schema.json', `${JSON.stringify(configJsonSchema(), null, 2)}\n`);
 writeFileSync('docs/configuration.md', referencePage());
+writeFileSync('reports/api.txt', apiReport());
+writeFileSync('reports/addresses.txt', addressReport());
