@@ -1,3 +1,4 @@
+import { SELF_MANAGED_LABEL, type SelfManagedGroupModel } from '../../lib/model/compute/self-managed-groups';
 import { minorOf, versionOf } from '../../lib/versions/kubernetes';
 import type { KubernetesApi } from '../live/kubernetes';
 
@@ -9,6 +10,8 @@ export interface LiveNode {
   readonly osImage: string;
   /** Its managed node group, if it has one. */
   readonly group?: string;
+  /** Its key under `selfManagedGroups`, if it has one. */
+  readonly selfManagedGroup?: string;
 }
 
 interface NodeObject {
@@ -17,6 +20,15 @@ interface NodeObject {
     conditions?: { type: string; status: string }[];
     nodeInfo?: { kubeletVersion?: string; osImage?: string };
   };
+}
+
+/** Whether a deploy with a new version replaces the group's nodes. */
+export function followsVersion({ customImage, instanceRefresh }: SelfManagedGroupModel): boolean {
+  return !customImage && instanceRefresh !== undefined;
+}
+
+export function isFargate({ name }: LiveNode): boolean {
+  return name.startsWith('fargate-');
 }
 
 export async function readNodes(api: KubernetesApi): Promise<LiveNode[]> {
@@ -29,6 +41,7 @@ export async function readNodes(api: KubernetesApi): Promise<LiveNode[]> {
       ready: status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false,
       osImage: status?.nodeInfo?.osImage ?? '',
       group: metadata.labels?.['eks.amazonaws.com/nodegroup'],
+      selfManagedGroup: metadata.labels?.[SELF_MANAGED_LABEL],
     });
   }
   return nodes;

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CatalogModel } from '../../lib/catalog/installer';
+import { VERSION_TAG } from '../../lib/model/compute/self-managed-groups';
 import { compareAddonVersions } from '../../lib/versions/addons';
+import { minorOf } from '../../lib/versions/kubernetes';
 import { headersOf, type StoredRelease } from './helm-releases';
 import { isRemovedBy } from './removals';
 
@@ -43,6 +45,7 @@ const UPGRADED_ATTRIBUTES: Readonly<Record<string, readonly string[]>> = {
   aws_eks_cluster: ['version'],
   aws_eks_addon: ['addon_version'],
   aws_eks_node_group: ['version', 'release_version', 'launch_template.0.version'],
+  aws_autoscaling_group: ['mixed_instances_policy.0.launch_template.0.launch_template_specification.0.version'],
 };
 
 export function changesOf({ resource_changes: all = [] }: PlanJson): PlannedChange[] {
@@ -76,7 +79,20 @@ export function isBookkeeping({ type, name }: PlannedChange): boolean {
   return type === 'terraform_data' && /^(eks_|release_.*_claim$)/.test(name);
 }
 
-export function raisesVersionOnly({ type, action, attributes, before, after }: PlannedChange): boolean {
+/** A self-managed group's template: its instances are tagged with a higher version, and only the image changes with it. */
+function raisesImage({ action, attributes, before, after }: PlannedChange): boolean {
+  const versionIn = ({ tag_specifications: specifications }: Attributes): string | undefined =>
+    (specifications as { tags?: Record<string, string> }[] | undefined)
+      ?.map(({ tags }) => tags?.[VERSION_TAG])
+      .find(Boolean);
+  const [from, to] = [versionIn(before), versionIn(after)];
+  if (action !== 'update' || !from || !to || minorOf(to) <= minorOf(from)) return false;
+  return attributes.every((key) => key === 'image_id' || key.endsWith(`.tags.${VERSION_TAG}`));
+}
+
+export function raisesVersionOnly(change: PlannedChange): boolean {
+  const { type, action, attributes, before, after } = change;
+  if (type === 'aws_launch_template') return raisesImage(change);
   const allowed = UPGRADED_ATTRIBUTES[type];
   const isLowered = (key: string): boolean => compareAddonVersions(String(after[key]), String(before[key])) < 0;
   return (

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClusterModel } from '../../lib/model/cluster';
 import { isGroupOf, type EksReader, type LiveAddon, type LiveCluster, type LiveGroup } from '../lock/eks-reader';
 import { some } from './check';
-import type { LiveNode } from './nodes';
+import { followsVersion, type LiveNode } from './nodes';
 
 /** A cluster as EKS shows it at one moment. */
 export interface Position {
@@ -44,9 +44,12 @@ export function versionsBehind(model: ClusterModel, { cluster, addons, groups }:
     ...model.addons.flatMap(({ name, version }) =>
       compare(`The add-on ${name}`, addons.find(({ addonName }) => addonName === name)?.addonVersion, version),
     ),
-    ...model.nodeGroups.flatMap((group) =>
-      compare(`The node group ${group.name}`, groups.find((live) => isGroupOf(group, live))?.version, group.version),
-    ),
+    // A custom image has the version that it has.
+    ...model.nodeGroups
+      .filter(({ customImage }) => !customImage)
+      .flatMap((group) =>
+        compare(`The node group ${group.name}`, groups.find((live) => isGroupOf(group, live))?.version, group.version),
+      ),
   ];
 }
 
@@ -62,13 +65,22 @@ export function notReady(model: ClusterModel, { addons, groups }: Position, node
       if (group.status !== 'ACTIVE') return [describeState(name, group)];
       const members = nodes.filter((node) => node.group === group.nodegroupName);
       const waiting = members
-        .filter(({ ready, version }) => !ready || version !== group.version)
+        .filter(({ ready, version }) => !ready || (version !== group.version && group.amiType !== 'CUSTOM'))
         .map((node) => node.name);
       if (waiting.length > 0) return [`${name} has nodes that are not ready on ${group.version}: ${some(waiting)}.`];
       const wanted = group.scalingConfig?.desiredSize ?? 0;
       return members.length < wanted ? [`${name} has ${members.length} of ${wanted} nodes.`] : [];
     });
-  return [...ofAddons, ...ofGroups];
+  // Terraform starts an instance refresh, and does not wait for it.
+  const ofSelfManaged = model.compute.selfManagedGroups.filter(followsVersion).flatMap(({ name, version }) => {
+    const waiting = nodes
+      .filter((node) => node.selfManagedGroup === name && (!node.ready || node.version !== version))
+      .map((node) => node.name);
+    return waiting.length > 0
+      ? [`The self-managed group ${name} has nodes that are not ready on ${version}: ${some(waiting)}.`]
+      : [];
+  });
+  return [...ofAddons, ...ofGroups, ...ofSelfManaged];
 }
 
 /** Polls until `obstacles` has none, and says what it waits for whenever that changes. */

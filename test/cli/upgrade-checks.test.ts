@@ -12,6 +12,7 @@ jest.mock('../../cli/live/token');
 const SYSTEM = '/apis/apps/v1/namespaces/kube-system';
 const FLOW = 'flowcontrol.apiserver.k8s.io';
 const EXISTING = { existing: true, nodeGroups: undefined };
+const CUSTOM = { nodeGroups: { default: { amiId: 'ami-0123456789abcdef0' } } };
 const workload = (container: object, spec = {}) => ({
   spec: { template: { spec: { containers: [container] } }, ...spec },
 });
@@ -97,6 +98,46 @@ test.each<[string, string, string, Case]>([
     'fail',
     'held back at 1.31, which cannot serve 1.35',
     { to: '1.35', settings: { nodeGroups: { default: { version: '1.31' } } } },
+  ],
+  [
+    'node-skew',
+    'pass',
+    'All nodes can serve 1.32',
+    {
+      to: '1.35',
+      settings: { selfManagedGroups: { own: {} } },
+      live: (live) => (live.objects['/api/v1/nodes'] = [node('mine', '1.31', { own: 'own' })]),
+    },
+  ],
+  [
+    'node-skew',
+    'warn',
+    'kubelet on mine is at 1.31, and must be updated on the way',
+    {
+      to: '1.35',
+      settings: { selfManagedGroups: { own: { instanceRefresh: false } } },
+      live: (live) => (live.objects['/api/v1/nodes'] = [node('mine', '1.31', { own: 'own' })]),
+    },
+  ],
+  [
+    'node-skew',
+    'fail',
+    'own is held back at 1.31, which cannot serve 1.35',
+    { to: '1.35', settings: { selfManagedGroups: { own: { version: '1.31' } } } },
+  ],
+  ['node-skew', 'warn', 'must be updated on the way', { to: '1.35', settings: CUSTOM }],
+  ['config', 'pass', 'is valid', { settings: CUSTOM }],
+  [
+    'config',
+    'fail',
+    'selfManagedGroups.own.releaseVersion',
+    { settings: { selfManagedGroups: { own: { releaseVersion: '1.31.0-20250101' } } } },
+  ],
+  [
+    'al2',
+    'fail',
+    'Self-managed group own',
+    { to: '1.33', settings: { selfManagedGroups: { own: { amiFamily: 'al2' } } } },
   ],
   [
     'kube-proxy-skew',
@@ -258,6 +299,11 @@ test.each<[string, string, string, Case]>([
   ['subnet-addresses', 'fail', 'b no longer exists', { live: (live) => live.subnets.pop() }],
 ])('%s: %s, "%s"', async (id, status, reason, situation) => {
   expect((await verdicts(situation))[id]).toMatchObject({ status, reason: expect.stringContaining(reason) });
+});
+
+test('Fargate pods that are behind are to be restarted', async () => {
+  const all = await verdicts({ live: (live) => (live.objects['/api/v1/nodes'] = [node('fargate-ip-1', '1.30')]) });
+  expect(all['node-skew']).toMatchObject({ status: 'warn', fix: expect.stringContaining('Restart the pods') });
 });
 
 test('without a token, nothing that needs Kubernetes passes, and what AWS shows still fails', async () => {

@@ -13,8 +13,8 @@ export const defaultAddons = (version: string) => ({
 
 export const GROUP = 'default-202601010000000000000000ab';
 
-export const node = (name, version, { group = undefined, ready = true, osImage = '' } = {}) => ({
-  metadata: { name, labels: { 'eks.amazonaws.com/nodegroup': group } },
+export const node = (name, version, { group = undefined, ready = true, osImage = '', own = undefined } = {}) => ({
+  metadata: { name, labels: { 'eks.amazonaws.com/nodegroup': group, 'eks-kit/node-group': own } },
   status: {
     conditions: [{ type: 'Ready', status: ready ? 'True' : 'False' }],
     nodeInfo: { kubeletVersion: `v${version}.1-eks`, osImage },

@@ -4,7 +4,7 @@ import { EksReader } from '../../cli/lock/eks-reader';
 import { Cdktf } from '../../cli/upgrade/cdktf';
 import { Upgrade } from '../../cli/upgrade/flow';
 import { changesOf, raisesVersionOnly } from '../../cli/upgrade/plan';
-import { notReady, waitUntilClear } from '../../cli/upgrade/progress';
+import { notReady, versionsBehind, waitUntilClear } from '../../cli/upgrade/progress';
 import { loadConfig } from '../../lib/model/config-file';
 import { writeFiles } from '../support/files';
 import { runTypeScript } from '../support/run';
@@ -279,6 +279,55 @@ test('a value that is known only after the apply is no change of its own, but a 
   };
   expect(change('aws_eks_node_group.a', [], {}, {}, { change: update }).attributes).toEqual(['version']);
   expect(raisesVersionOnly(change('aws_eks_node_group.a', ['create', 'delete']))).toBe(false);
+});
+
+test("a self-managed group's new image is part of an upgrade only with a higher version", () => {
+  const template = (image_id: string, version: string, rest = {}) => ({
+    image_id,
+    tag_specifications: [{ tags: { 'eks-kit:version': version } }],
+    ...rest,
+  });
+  const isExpected = (after: object) =>
+    raisesVersionOnly(change('aws_launch_template.a', ['update'], template('old', '1.33'), after));
+  const changed = [
+    template('new', '1.34'),
+    template('new', '1.33'),
+    template('new', undefined),
+    template('new', '1.34', { user_data: 'x' }),
+  ];
+  expect(changed.map(isExpected)).toEqual([true, false, false, false]);
+  expect(raisesVersionOnly(change('aws_autoscaling_group.a', ['update'], { max_size: 2 }, { max_size: 3 }))).toBe(
+    false,
+  );
+});
+
+test('verifying waits for an instance refresh, and not for a custom image', () => {
+  const { live } = setUp({
+    nodeGroups: { default: { amiId: 'ami-0123456789abcdef0' } },
+    selfManagedGroups: { rolled: {}, kept: { instanceRefresh: false } },
+  });
+  Object.assign(live.groups[0], { amiType: 'CUSTOM', version: '1.31' });
+  const old = { version: '1.32', ready: true, osImage: '' };
+  const nodes = [
+    { ...old, name: 'a', group: GROUP },
+    { ...old, name: 'b', selfManagedGroup: 'rolled' },
+    { ...old, name: 'c', selfManagedGroup: 'kept' },
+  ];
+  const { cluster } = loadConfig().deployments[0];
+  expect([...versionsBehind(cluster, live), ...notReady(cluster, live, nodes)]).toEqual([
+    'The self-managed group rolled has nodes that are not ready on 1.33: b.',
+  ]);
+});
+
+test.each([
+  ['Fargate', { fargateProfiles: { system: { selectors: [{ namespace: 'kube-system' }] } } }, ['coredns']],
+  ['Auto Mode', { autoMode: true }, []],
+])('a cluster with only %s is upgraded, and locked with the add-ons that it has', async (_, compute, addons) => {
+  const { upgrade, live, config, deploys } = setUp({ nodeGroups: undefined, ...compute });
+  live.addons = live.addons.filter(({ addonName }) => addons.includes(addonName));
+  await upgrade.run('1.34');
+  const pins = config.lock().clusters.prod;
+  expect([deploys, Object.keys(pins.addons), pins.nodeGroups]).toEqual([['prod-cluster 1.34'], addons, {}]);
 });
 
 test('verifying names the add-ons and nodes that are not there yet, and gives up in time', async () => {

@@ -36,7 +36,7 @@ test('after a failed first create of the CNI, the retry prints a command after w
   await until(async () => (await cluster()).addons.every(({ name }) => name !== 'vpc-cni'), 'the add-on is gone');
 
   await succeed(project.apply('cluster'));
-  expect((await cluster()).addons.map(({ status }) => status)).toEqual(['ACTIVE', 'ACTIVE', 'ACTIVE']);
+  expect((await cluster()).addons.map(({ status }) => status)).toEqual(['ACTIVE', 'ACTIVE', 'ACTIVE', 'ACTIVE']);
 });
 
 test('a jump of two minors fails at plan, and lists the steps', async () => {

@@ -87,7 +87,10 @@ test('running it again ends at 1.34, with an empty plan and nothing deleted on t
   const [{ serverVersion, addons }] = (await project.sandbox.status()).clusters;
   expect(await position()).toBe('1.34 1.34 1.34');
   expect(serverVersion).toMatch(/^1\.34\./);
-  expect(Object.fromEntries(addons.map(({ name, version }) => [name, version]))).toEqual(CORE_ADDON_VERSIONS['1.34']);
+  expect(Object.fromEntries(addons.map(({ name, version }) => [name, version]))).toEqual({
+    ...CORE_ADDON_VERSIONS['1.34'],
+    'eks-pod-identity-agent': expect.any(String),
+  });
   const { addon } = await project.eks.describeAddon({ clusterName: 'prod', addonName: 'vpc-cni' });
   expect(JSON.parse(addon.configurationValues).env.ENABLE_PREFIX_DELEGATION).toBe('true');
   expect(readFileSync(configFile, 'utf8')).toBe(original.replace('1.32', '1.34'));

@@ -1,5 +1,6 @@
 import { hasAl2Image } from '../../../lib/versions/releases';
 import { conclude, failure, orUnread, some, warning, type Check, type Finding } from '../check';
+import { isFargate } from '../nodes';
 
 const FIX = 'Move the nodes to AL2023 or Bottlerocket; in eks.yaml that is amiFamily.';
 
@@ -15,6 +16,12 @@ export const al2: Check = {
       const model = facts.declaredAs(group);
       return judge(`Node group ${group.nodegroupName}`, model?.versionFrom === 'config' ? model.version : facts.to);
     });
+    const own = (facts.model?.compute.selfManagedGroups ?? []).filter(
+      ({ amiFamily, customImage }) => amiFamily === 'al2' && !customImage,
+    );
+    const ofOwn = own.map(({ name, version, versionFrom }) =>
+      judge(`Self-managed group ${name}`, versionFrom === 'config' ? version : facts.to),
+    );
     // Custom images and self-managed nodes show their system only in Kubernetes.
     const ofOthers = facts.nodes().then((nodes) => {
       const names = nodes
@@ -22,11 +29,11 @@ export const al2: Check = {
           ({ osImage, group }) =>
             osImage === 'Amazon Linux 2' && !groups.some(({ nodegroupName }) => nodegroupName === group),
         )
-        .map(({ name }) => name)
         // AWS picks the system of Fargate's nodes.
-        .filter((name) => !name.startsWith('fargate-'));
+        .filter((node) => !isFargate(node) && !own.some(({ name }) => name === node.selfManagedGroup))
+        .map(({ name }) => name);
       return names.length > 0 ? [judge(`Nodes ${some(names)}`, facts.to)] : [];
     });
-    return conclude([...ofGroups, ...(await orUnread(ofOthers))], 'No node runs Amazon Linux 2.');
+    return conclude([...ofGroups, ...ofOwn, ...(await orUnread(ofOthers))], 'No node runs Amazon Linux 2.');
   },
 };

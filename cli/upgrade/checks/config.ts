@@ -9,12 +9,16 @@ export const config: Check = {
     const mistakes = (target.config?.errors ?? []).map(({ place, cause, fix }) =>
       failure(`${formatPlace(place)}: ${cause}`, fix),
     );
-    const releases = (model?.nodeGroups ?? [])
-      .filter(({ releaseFrom, amiType }) => releaseFrom === 'config' && amiType.startsWith('AL2'))
+    const releases = (['nodeGroups', 'selfManagedGroups'] as const)
+      .flatMap((section) => (model?.compute[section] ?? []).map((group) => ({ ...group, section })))
+      .filter(
+        ({ releaseFrom, releaseVersion, amiType }) =>
+          releaseVersion && releaseFrom === 'config' && amiType.startsWith('AL2'),
+      )
       .filter(({ versionFrom, version }) => versionFrom !== 'config' && version !== to)
-      .map(({ name, releaseVersion }) =>
+      .map(({ section, name, releaseVersion }) =>
         failure(
-          `nodeGroups.${name}.releaseVersion is ${releaseVersion}, which does not fit ${to}.`,
+          `${section}.${name}.releaseVersion is ${releaseVersion}, which does not fit ${to}.`,
           'Remove releaseVersion and run "eks-kit lock", or hold the group back with its own version.',
         ),
       );
