@@ -122,7 +122,7 @@ describe('nodes', () => {
   test('a self-managed group rolls only with an instance refresh', () => {
     const change = (refresh) => update(SELF_MANAGED, { ...template, instance_refresh: refresh }, {}, newTemplate);
     expect(told(change([{ strategy: 'Rolling' }]), change([]))).toEqual([
-      'risky: The nodes of the self-managed group gpu are rolled (a new launch template version).',
+      'risky: The nodes of the self-managed group gpu are rolled without being drained (a new launch template version).',
       'notable: Only new nodes of the self-managed group gpu get its changes (a new launch template version).',
     ]);
   });

@@ -35,9 +35,12 @@ export const nodesRolled: Rule = {
       ...differing(change, MIX).map(([, noun]) => say`new ${[noun]}`),
     ];
     if (causes.length === 0) return undefined;
-    return change.type === 'aws_autoscaling_group' && change.after('instance_refresh').length === 0
-      ? { level: 'notable', message: say`Only new nodes of the ${group} get its changes (${listOf(causes)}).` }
-      : { level: 'risky', message: say`The nodes of the ${group} are rolled (${listOf(causes)}).` };
+    const why = listOf(causes);
+    if (change.type !== 'aws_autoscaling_group')
+      return { level: 'risky', message: say`The nodes of the ${group} are rolled (${why}).` };
+    return change.after('instance_refresh').length > 0
+      ? { level: 'risky', message: say`The nodes of the ${group} are rolled without being drained (${why}).` }
+      : { level: 'notable', message: say`Only new nodes of the ${group} get its changes (${why}).` };
   },
 };
 
