@@ -10,6 +10,11 @@ export function displayPath(file: string): string {
   return fromHere.startsWith('..') ? file : fromHere;
 }
 
+/** A message starts with its place, which for a file named on the command line is that file. */
+function subject(file: string, namedAt: Place): string {
+  return namedAt.file === displayPath(file) && namedAt.path.length === 0 ? 'This' : displayPath(file);
+}
+
 /** Runs a file system call, and words its failure for the user who named the file at `namedAt`. */
 export function accessing<T>(file: string, namedAt: Place, access: () => T): T {
   try {
@@ -19,7 +24,7 @@ export function accessing<T>(file: string, namedAt: Place, access: () => T): T {
     if (code === undefined) throw error;
     if (code === 'ENOENT' || code === 'ENOTDIR') {
       const relativeTo = namedAt.path.length > 0 ? ' In eks.yaml it is relative to that file.' : '';
-      fail(namedAt, `${displayPath(file)} does not exist.`, fixForMissing(file, `Correct the path.${relativeTo}`));
+      fail(namedAt, `${subject(file, namedAt)} does not exist.`, fixForMissing(file, `Correct the path.${relativeTo}`));
     }
     return fail(namedAt, `${displayPath(file)} cannot be read (${code}).`, 'Check its permissions.');
   }
@@ -29,7 +34,7 @@ export function accessing<T>(file: string, namedAt: Place, access: () => T): T {
 export function readText(file: string, namedAt: Place): string {
   const shown = displayPath(file);
   const stats = accessing(file, namedAt, () => statSync(file));
-  if (!stats.isFile()) fail(namedAt, `${shown} is not a file.`, 'Give the path of a file.');
+  if (!stats.isFile()) fail(namedAt, `${subject(file, namedAt)} is not a file.`, 'Give the path of a file.');
   if (stats.size > LIMITS.fileBytes) {
     const size = (stats.size / MIB).toFixed(1);
     fail(namedAt, `${shown} has ${size} MiB, and the limit is ${LIMITS.fileBytes / MIB} MiB.`, 'Split the file.');
