@@ -1,14 +1,11 @@
 import { ConfigError } from '../lib/files/problems';
+import type { ClusterModel } from '../lib/model/cluster';
 import { loadConfig } from '../lib/model/config-file';
 import type { Deployment } from '../lib/model/deployment';
 import { knownAccount } from '../lib/model/identity';
+import type { NamedResources, RoleUse } from '../sandbox';
 
-export interface NamedResources {
-  readonly profiles: string[];
-  readonly roleArns: string[];
-  readonly buckets: { name: string; region: string }[];
-  readonly accountId?: string;
-}
+type Roles = NonNullable<NamedResources['roles']>;
 
 /** What the config expects to exist in the account. A config with mistakes names nothing; synth will report them. */
 export function namedResources(file?: string): NamedResources {
@@ -19,14 +16,31 @@ export function namedResources(file?: string): NamedResources {
     profiles: collect(({ cluster, state }) => [cluster.identity.profile, state.s3 && state.s3.profile]),
     roleArns: collect(({ cluster, state }) => [
       ...cluster.access.entries.map(({ principalArn }) => principalArn),
-      cluster.controlPlane.roleArn,
+      cluster.identity.planRoleArn,
       state.s3 && state.s3.roleArn,
+      state.s3 && state.s3.planRoleArn,
     ]),
+    roles: deployments.flatMap(({ cluster }) => suppliedRoles(cluster)),
     buckets: deployments.flatMap(({ cluster, state: { s3 } }) =>
       s3 ? [{ name: s3.bucket, region: s3.region ?? cluster.identity.region }] : [],
     ),
     accountId: collect(({ cluster }) => [knownAccount(cluster.identity)])[0],
   };
+}
+
+/** The roles that services and pods are to assume, and that the kit does not make. */
+function suppliedRoles({ controlPlane, compute, addons, workloadIdentity }: ClusterModel): Roles {
+  const role = (arn: string | undefined, ...uses: RoleUse[]): Roles => (arn ? [{ arn, uses }] : []);
+  const cniRole = addons.find(({ name }) => name === 'vpc-cni')?.role;
+  // Nodes get the CNI's rights only if the config gives them to nobody else.
+  const cniIf = (condition: boolean): RoleUse[] => (condition ? ['cni'] : []);
+  return [
+    ...role(controlPlane.roleArn, compute.autoMode ? 'auto-cluster' : 'cluster'),
+    ...role(compute.autoMode?.nodeRoleArn, 'auto-node'),
+    ...compute.groups.flatMap(({ permissions }) => role(permissions.roleArn, 'node', ...cniIf(!cniRole))),
+    ...compute.fargateProfiles.flatMap(({ permissions }) => role(permissions.roleArn, 'fargate')),
+    ...workloadIdentity.roles.flatMap((own) => role(own.roleArn, own.method, ...cniIf(own === cniRole))),
+  ];
 }
 
 function validDeployments(file?: string): readonly Deployment[] {

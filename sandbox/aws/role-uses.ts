@@ -4,6 +4,8 @@ interface Equipment {
   readonly trust?: { readonly Principal: object; readonly Action: readonly string[] };
   /** Names of AWS's managed policies. */
   readonly policies?: readonly string[];
+  /** For an inline policy. */
+  readonly actions?: readonly string[];
 }
 
 const TAGGED = ['sts:AssumeRole', 'sts:TagSession'];
@@ -28,5 +30,6 @@ export const ROLE_USES: Readonly<Record<RoleUse, Equipment>> = {
   'pod-identity': { trust: service('pods.eks', TAGGED) },
   // The role is made before the cluster, whose issuer it therefore cannot name.
   irsa: { trust: { Principal: { Federated: '*' }, Action: ['sts:AssumeRoleWithWebIdentity'] } },
-  cni: { policies: ['AmazonEKS_CNI_Policy'] },
+  // No managed policy lets the CNI assign IPv6 addresses.
+  cni: { policies: ['AmazonEKS_CNI_Policy'], actions: ['ec2:AssignIpv6Addresses'] },
 };

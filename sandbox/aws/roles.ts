@@ -26,12 +26,17 @@ export async function permissionPolicies({ iam }: Account, { name: RoleName }: P
 
 /** Adds to a made-up role the trust and the policies of one more use. */
 export async function equipRole(account: Account, role: Principal, use: RoleUse): Promise<void> {
-  const { trust, policies = [] } = ROLE_USES[use];
+  const { trust, policies = [], actions } = ROLE_USES[use];
   const { name: RoleName, partition } = role;
   if (trust) {
     const Statement = [(await trustPolicy(account, role))?.Statement ?? [], { Effect: 'Allow', ...trust }].flat();
     const PolicyDocument = JSON.stringify({ Version: '2012-10-17', Statement });
     await account.iam.updateAssumeRolePolicy({ RoleName, PolicyDocument });
+  }
+  if (actions) {
+    const Statement = [{ Effect: 'Allow', Action: actions, Resource: '*' }];
+    const PolicyDocument = JSON.stringify({ Version: '2012-10-17', Statement });
+    await account.iam.putRolePolicy({ RoleName, PolicyName: use, PolicyDocument });
   }
   for (const policy of policies) {
     await account.iam.attachRolePolicy({ RoleName, PolicyArn: `arn:${partition}:iam::aws:policy/${policy}` });
