@@ -1,44 +1,13 @@
 import { Command } from 'commander';
-import { ConfigError, formatPath, formatProblem, type Problem } from '../lib/files/problems';
 
 export function validateCommand(): Command {
   return new Command('validate')
     .description('check eks.yaml and the files that it names, with no network or credentials')
     .argument('[file]', 'the config file (default: EKS_KIT_CONFIG, or else eks.yaml)')
     .option('--json', 'print the result as JSON')
-    .action(validate);
-}
-
-function validate(file: string | undefined, { json }: { json?: boolean }): void {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on use so that --help is quick
-  const { loadConfig } = require('../lib/model/config-file') as typeof import('../lib/model/config-file');
-  let result: { clusters: string[]; errors: readonly Problem[]; warnings: readonly Problem[] };
-  try {
-    const { deployments, warnings } = loadConfig(file);
-    result = { clusters: deployments.map(({ name }) => name), errors: [], warnings };
-  } catch (error) {
-    if (!(error instanceof ConfigError)) throw error;
-    result = { clusters: [], errors: error.problems, warnings: [] };
-  }
-
-  const { clusters, errors, warnings } = result;
-  const valid = errors.length === 0;
-  process.exitCode = valid ? 0 : 1;
-  if (json) {
-    console.log(
-      JSON.stringify({ valid, clusters, errors: errors.map(flatten), warnings: warnings.map(flatten) }, null, 2),
-    );
-    return;
-  }
-  for (const warning of warnings) console.error(`Warning: ${formatProblem(warning)}\n`);
-  for (const error of errors) console.error(`${formatProblem(error)}\n`);
-  console.log(
-    valid
-      ? `Valid: ${clusters.join(', ')}`
-      : `Not valid: ${errors.length} ${errors.length === 1 ? 'mistake' : 'mistakes'}`,
-  );
-}
-
-function flatten({ place: { file, line, path }, cause, fix }: Problem): object {
-  return { file, line, path: formatPath(path), cause, fix };
+    .action((file: string | undefined, options: { json?: boolean }) => {
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on use so that --help is quick
+      const { runValidate } = require('./validate/run') as typeof import('./validate/run');
+      runValidate(file, options);
+    });
 }

@@ -1,6 +1,6 @@
 // Keeps V8's bytecode between runs, since parsing CDKTF and the provider bindings is a quarter of a synth.
 const Module = /** @type {any} */ (require('node:module'));
-const { dirname } = require('node:path');
+const { dirname, isAbsolute } = require('node:path');
 const { Script } = require('node:vm');
 const { FOLDER, cacheEntry } = require('./cache');
 
@@ -33,7 +33,8 @@ function cacheBytecode() {
   const compileAsNode = Module.prototype._compile;
   /** @type {(this: NodeJS.Module, source: string, filename: string, format?: string) => unknown} */
   Module.prototype._compile = function (source, filename, format) {
-    const run = format === 'module' ? undefined : compile(source, filename);
+    // `node --eval` comes here too, with no file.
+    const run = format === 'module' || !isAbsolute(filename) ? undefined : compile(source, filename);
     if (!run) return compileAsNode.call(this, source, filename, format);
     return run.call(this.exports, this.exports, Module.createRequire(filename), this, filename, dirname(filename));
   };

@@ -1,10 +1,12 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
 import { deploymentSchema } from '../lib/model/deployment';
+import { samplesOf } from './package/doc-samples';
 import { errorsOf } from './support/config';
-import { ROOT } from './support/files';
+import { ROOT, scratch } from './support/files';
 import { workload } from './support/objects';
+import { run, succeed } from './support/run';
 
 const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
@@ -38,4 +40,18 @@ test.each(configs)('a config in $page is valid', ({ text, value }) => {
   expect(errorsOf(value.clusters ? text : value, { 'k8s/web.yaml': workload('Deployment', 'web', 'web:1') })).toEqual(
     [],
   );
+});
+
+// test/scenarios/package.test.ts also checks their types, against the installed package.
+const apps = PAGES.flatMap(samplesOf).filter(({ code }) => code.includes('export function defineApp'));
+
+test.each(apps)('the app under "$heading" in $page synthesizes', async ({ code }) => {
+  const cwd = scratch({
+    'eks.yaml': read('examples/minimal/eks.yaml'),
+    'app.ts': code,
+    'main.ts': "console.log(JSON.stringify(require('cdktf-eks-kit/testing').snapshot(require('./app').defineApp)));",
+  });
+  symlinkSync(join(ROOT, 'node_modules'), join(cwd, 'node_modules'));
+  const { stdout } = await succeed(run(process.execPath, ['-r', join(ROOT, 'register'), 'main.ts'], { cwd }));
+  expect(stdout).toContain('"aws_eks_cluster"');
 });

@@ -99,3 +99,8 @@ test('ES modules, import() in JavaScript, require.main and archives work as with
   });
   for (let runs = 0; runs < 2; runs++) expect(await printedBy('mixed.ts')).toBe('1 1 true true');
 });
+
+test('node --print works with it', async () => {
+  const args = [...APP.slice(0, -1), '--print', 'require("./own/a.ts").from'];
+  expect((await succeed(run(process.execPath, args, { cwd: checkout }))).stdout).toBe('source\n');
+});
