@@ -12,6 +12,7 @@ export interface LiveNode {
   readonly group?: string;
   /** Its key under `selfManagedGroups`, if it has one. */
   readonly selfManagedGroup?: string;
+  readonly autoMode?: boolean;
 }
 
 interface NodeObject {
@@ -42,6 +43,7 @@ export async function readNodes(api: KubernetesApi): Promise<LiveNode[]> {
       osImage: status?.nodeInfo?.osImage ?? '',
       group: metadata.labels?.['eks.amazonaws.com/nodegroup'],
       selfManagedGroup: metadata.labels?.[SELF_MANAGED_LABEL],
+      autoMode: metadata.labels?.['eks.amazonaws.com/compute-type'] === 'auto',
     });
   }
   return nodes;

@@ -306,6 +306,13 @@ test('Fargate pods that are behind are to be restarted', async () => {
   expect(all['node-skew']).toMatchObject({ status: 'warn', fix: expect.stringContaining('Restart the pods') });
 });
 
+test("Auto Mode's nodes follow by themselves", async () => {
+  const own = node('i-1', '1.31');
+  own.metadata.labels['eks.amazonaws.com/compute-type'] = 'auto';
+  const all = await verdicts({ to: '1.35', live: (live) => (live.objects['/api/v1/nodes'] = [own]) });
+  expect(all['node-skew'].status).toBe('pass');
+});
+
 test('without a token, nothing that needs Kubernetes passes, and what AWS shows still fails', async () => {
   jest.mocked(token.fetchCredential).mockRejectedValue(new Error('aws is not on PATH.'));
   const all = Object.values(await verdicts({ live: (live) => (live.groups[0].version = '1.28') }));

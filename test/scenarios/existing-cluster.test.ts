@@ -32,7 +32,7 @@ async function workloads() {
 // As kubergrunt's users have it: self-managed components with edits by hand, which an upgrade has left behind.
 beforeAll(async () => {
   const { eks, sandbox } = project;
-  await sandbox.provide({ roleArns: [`${ROLE}cluster`, `${ROLE}node`] });
+  await sandbox.provide({ roleArns: [`${ROLE}cluster`], roles: [{ arn: `${ROLE}node`, uses: ['node', 'cni'] }] });
   const { Subnets } = await new EC2(sandbox.awsConfig(REGION)).describeSubnets();
   const subnetIds = Subnets.filter(({ AvailabilityZoneId }) => /az[12]$/.test(AvailabilityZoneId)).map(
     ({ SubnetId }) => SubnetId,

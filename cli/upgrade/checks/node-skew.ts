@@ -5,7 +5,7 @@ import type { Facts } from '../facts';
 import { followsVersion, isFargate, type LiveNode } from '../nodes';
 
 /** What brings nodes to the control plane's version. */
-type Mover = 'kit' | 'restart' | 'user';
+type Mover = 'upgrade' | 'restart' | 'user';
 
 export const nodeSkew: Check = {
   id: 'node-skew',
@@ -15,7 +15,7 @@ export const nodeSkew: Check = {
       const model = facts.declaredAs(group);
       const subject = `The node group ${group.nodegroupName}`;
       if (model?.versionFrom === 'config') return judgeHeldBack(facts, subject, 'nodeGroups', model);
-      return judge(facts, subject, group.version, model && !model.customImage ? 'kit' : 'user');
+      return judge(facts, subject, group.version, model && !model.customImage ? 'upgrade' : 'user');
     });
     const ofSelfManaged = (facts.model?.compute.selfManagedGroups ?? [])
       .filter(({ versionFrom }) => versionFrom === 'config')
@@ -46,7 +46,7 @@ function judgeHeldBack({ to }: Facts, subject: string, section: string, { name, 
 function judgeNodes(facts: Facts, nodes: readonly LiveNode[]): Finding[] {
   const rolled = (facts.model?.compute.selfManagedGroups ?? []).filter(followsVersion).map(({ name }) => name);
   const moverOf = (node: LiveNode): Mover =>
-    isFargate(node) ? 'restart' : rolled.includes(node.selfManagedGroup ?? '') ? 'kit' : 'user';
+    isFargate(node) ? 'restart' : node.autoMode || rolled.includes(node.selfManagedGroup ?? '') ? 'upgrade' : 'user';
   return [...new Set(nodes.map(({ version }) => version))].flatMap((version) =>
     [...new Set(nodes.map(moverOf))].flatMap((mover) => {
       const names = nodes.filter((node) => node.version === version && moverOf(node) === mover).map(({ name }) => name);
@@ -62,7 +62,7 @@ function judge({ from, to, steps }: Facts, subject: string, version: string, mov
       ? `Restart the pods on Fargate first, which gives them ${from}.`
       : `Update the nodes to ${from} first.`;
   if (!withinSkew(version, next)) return [failure(`${subject} is at ${version}, which cannot serve ${next}.`, fix)];
-  if (mover !== 'kit' && !withinSkew(version, to))
+  if (mover !== 'upgrade' && !withinSkew(version, to))
     return [warning(`${subject} is at ${version}, and must be updated on the way to ${to}.`)];
   return version === from ? [] : [warning(`${subject} is at ${version}, behind the control plane.`, fix)];
 }
