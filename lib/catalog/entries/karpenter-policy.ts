@@ -13,7 +13,7 @@ const LAUNCH = ['ec2:RunInstances', 'ec2:CreateFleet'];
 const NODE_POOL = { 'karpenter.sh/nodepool': '*' };
 const NODE_CLASS = { 'karpenter.k8s.aws/ec2nodeclass': '*' };
 
-/** Grants what the six controller policies in cloudformation.yaml of Karpenter 1.14.1 do. */
+/** Grants what the six controller policies in cloudformation.yaml of Karpenter 1.15 do: those of 1.14, and rebooting. */
 export function karpenterStatements(context: EntryContext): Statement[] {
   return [...forInstances(context), ...forInstanceProfiles(context), ...forReading(context)];
 }
@@ -48,7 +48,11 @@ function forInstances({ clusterName, partition, region }: EntryContext): Stateme
       StringEqualsIfExists: gets(named),
       'ForAllValues:StringEquals': { 'aws:TagKeys': ['eks:eks-cluster-name', 'karpenter.sh/nodeclaim', 'Name'] },
     }),
-    allow(['ec2:TerminateInstances', 'ec2:DeleteLaunchTemplate'], ec2('instance launch-template'), isOurs),
+    allow(
+      actions('ec2:', 'TerminateInstances RebootInstances DeleteLaunchTemplate'),
+      ec2('instance launch-template'),
+      isOurs,
+    ),
   ];
 }
 
