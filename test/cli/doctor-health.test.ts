@@ -69,7 +69,7 @@ describe('routes', () => {
   };
 
   it.each([
-    [SUPPLIED, {}, 'fail', /subnet-0000000a.*ec2, ecr\.api, ecr\.dkr, s3.*network\.endpoints\.create: true/],
+    [SUPPLIED, {}, 'fail', /subnet-0000000a.*ec2, ecr\.api, ecr\.dkr, eks-auth, s3.*network\.endpoints\.create: true/],
     [{ ...SUPPLIED, assumeEgress: true }, {}, 'not checked', /assumeEgress.*subnet-0000000b/],
     [{ ...SUPPLIED, endpoints: { create: true } }, {}, 'not checked', /subnets/],
     [SUPPLIED, { DescribeRouteTables: denied }, 'not checked', /AccessDenied/],
@@ -104,6 +104,20 @@ describe('nodes and add-ons', () => {
   });
 
   it.each([
+    [{ autoMode: true }, 'pass', undefined],
+    [{ profiles: [{ fargateProfileName: 'p', status: 'ACTIVE' }] }, 'pass', undefined],
+    [
+      { profiles: [{ fargateProfileName: 'p', status: 'CREATE_FAILED' }] },
+      'fail',
+      ['Fargate profile p is CREATE_FAILED'],
+    ],
+    [{ selfManaged: [{ name: 's', minSize: 2 }] }, 'fail', ['self-managed group s has 0 of 2 nodes']],
+  ])('no nodes, with %j', (others, status, items) => {
+    const finding = judgeNodes([], [], others as never);
+    expect([finding.status, finding.items]).toEqual([status, items]);
+  });
+
+  it.each([
     ['ACTIVE', 'not checked'],
     ['CREATE_FAILED', 'fail'],
   ])('with the nodes unread, a group that is %s gives: %s', async (state, status) => {
@@ -113,7 +127,7 @@ describe('nodes and add-ons', () => {
   });
 
   it.each([
-    [['coredns', 'kube-proxy', 'vpc-cni'], 'ACTIVE', 'pass', /coredns, kube-proxy, vpc-cni/],
+    [['coredns', 'eks-pod-identity-agent', 'kube-proxy', 'vpc-cni'], 'ACTIVE', 'pass', /Active: coredns, .*vpc-cni/],
     [['coredns'], 'DEGRADED', 'fail', /coredns is DEGRADED/],
     [['coredns'], 'ACTIVE', 'warn', /vpc-cni is in the config, but not installed/],
   ])('add-ons %j, %s', async (names, state, status, pattern) => {
@@ -236,6 +250,44 @@ describe('--teardown', () => {
       'managed node group default-by-hand',
       'node spot (NodePool cheap)',
       'instance i-lost (running)',
+    ]);
+  });
+
+  it('knows what goes with a declared group or profile, or with Auto Mode', async () => {
+    const node = (name, labels) => ({ metadata: { name, labels } });
+    const ofGroup = (Value) => ({
+      InstanceId: `i-${Value}`,
+      Tags: [{ Key: 'eks-kit:node-group', Value }],
+      State: { Name: 'running' },
+    });
+    const given = await signedIn({
+      settings: { selfManagedGroups: { own: {} }, fargateProfiles: { jobs: { selectors: [{ namespace: 'jobs' }] } } },
+      kubernetes: {
+        '/api/v1/nodes': list(
+          ...['own', 'gone'].map((name) => node(name, { 'eks-kit/node-group': name })),
+          ...['fargate', 'auto'].map((name) => node(name, { 'eks.amazonaws.com/compute-type': name })),
+        ),
+      },
+      aws: {
+        ListFargateProfiles: { fargateProfileNames: ['jobs-0123abcd', 'jobs-by-hand'] },
+        DescribeFargateProfile: ({ fargateProfileName }) => ({ fargateProfile: { fargateProfileName } }),
+        DescribeInstances: {
+          Reservations: [
+            {
+              Instances: [
+                ofGroup('own'),
+                ofGroup('gone'),
+                { InstanceId: 'i-auto', Operator: { Principal: 'eks.amazonaws.com' } },
+              ],
+            },
+          ],
+        },
+      },
+    });
+    expect((await verdictOf(otherNodes, given)).items).toEqual([
+      'Fargate profile jobs-by-hand',
+      'node gone',
+      'instance i-gone (running)',
     ]);
   });
 

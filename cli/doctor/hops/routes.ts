@@ -5,9 +5,10 @@ import {
   paginateDescribeVpcEndpoints,
 } from '@aws-sdk/client-ec2';
 import { Report } from '../../../lib/files/report';
-import type { ClusterModel } from '../../../lib/model/cluster';
+import { nodeSubnetLists } from '../../../lib/model/compute/compute';
 import { resolveVpcEndpoints } from '../../../lib/model/vpc-endpoints';
 import { egressOf, type VpcView } from '../egress';
+import { liveFargateProfiles } from '../fargate-profiles';
 import { fail, notChecked, pass, type Context, type Hop } from '../hop';
 import { liveNodeGroups } from '../node-groups';
 import { collect } from '../pages';
@@ -25,7 +26,8 @@ export const routes: Hop = {
     const { aws, target, peek } = context;
     const network = target.deployment?.cluster.network;
     const SubnetIds = await nodeSubnetIds(context);
-    if (SubnetIds.length === 0) return notChecked('No managed node group says which subnets the nodes are in.');
+    if (SubnetIds.length === 0)
+      return notChecked('No node group or Fargate profile says which subnets the nodes are in.');
 
     const ec2 = new EC2(aws);
     const { Subnets = [] } = await ec2.describeSubnets({ SubnetIds });
@@ -53,18 +55,25 @@ export const routes: Hop = {
   },
 };
 
-/** Those of the live groups, and those that the config supplies, which can be judged before the first deploy. */
+/** Those of the live compute, and those that the config supplies, which can be judged before the first deploy. */
 async function nodeSubnetIds(context: Context): Promise<string[]> {
-  const live = context.peek(cluster) ? await liveNodeGroups(context) : [];
-  const ids = live.flatMap(({ subnets = [] }) => subnets);
-  return [...new Set(ids.length > 0 ? ids : suppliedSubnetIds(context.target.deployment?.cluster))].sort();
-}
-
-function suppliedSubnetIds(model: ClusterModel | undefined): string[] {
-  if (model?.network.kind !== 'supplied') return [];
-  const { subnetIds, endpoints } = model.network;
-  // Endpoints that the deploy will create are not missing.
-  return endpoints.created.length > 0 ? [] : model.nodeGroups.flatMap((group) => group.subnetIds ?? subnetIds);
+  const live = context.peek(cluster);
+  const model = context.target.deployment?.cluster;
+  const parts = live ? await Promise.all([liveNodeGroups(context), liveFargateProfiles(context)]) : [];
+  const ids = parts.flat().flatMap(({ subnets = [] }) => subnets);
+  const selfManaged = model?.compute.selfManagedGroups ?? [];
+  // Auto Mode uses the control plane's subnets, and in the kit's own VPC so do self-managed groups.
+  if (live?.computeConfig?.enabled || (model?.network.kind === 'new' && selfManaged.length > 0)) {
+    ids.push(...(live?.resourcesVpcConfig?.subnetIds ?? []));
+  }
+  if (model?.network.kind === 'supplied') {
+    const { network, compute } = model;
+    if (live) ids.push(...selfManaged.flatMap(({ subnetIds }) => subnetIds ?? network.subnetIds));
+    // Endpoints that the deploy will create are not missing.
+    if (ids.length === 0 && network.endpoints.created.length === 0)
+      ids.push(...nodeSubnetLists(compute, network).flat());
+  }
+  return [...new Set(ids)].sort();
 }
 
 async function readVpcs(client: EC2, ids: string[]): Promise<(vpcId?: string) => VpcView> {

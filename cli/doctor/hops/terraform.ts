@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import { promisify, stripVTControlCharacters } from 'node:util';
 import satisfies from 'semver/functions/satisfies';
 import { TERRAFORM_VERSIONS } from '../../../lib/versions/terraform';
 import { fail, pass, type Hop } from '../hop';
@@ -21,7 +21,8 @@ export const terraform: Hop = {
       if (error.killed) throw new Error(`no answer within ${timeoutMs / 1000} seconds`);
       throw new Error(error.stderr?.trim().split('\n').at(-1) || `exit code ${error.code}`);
     });
-    const [, product, version] = /^(Terraform|OpenTofu) v(\d+\.\d+\.\d+)/m.exec(stdout) ?? [];
+    const output = stripVTControlCharacters(stdout).replaceAll('\ufeff', '');
+    const [, product, version] = /^(Terraform|OpenTofu) v(\d+\.\d+\.\d+)/m.exec(output) ?? [];
     if (!version) throw new Error('it printed no version');
     return satisfies(version, TERRAFORM_VERSIONS)
       ? pass(`${product} ${version}.`)

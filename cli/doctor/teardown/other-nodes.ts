@@ -1,9 +1,11 @@
 import { EC2, paginateDescribeInstances, type Instance } from '@aws-sdk/client-ec2';
+import { GROUP_TAG, SELF_MANAGED_LABEL } from '../../../lib/model/compute/self-managed-groups';
+import { isProfileOf, liveFargateProfiles } from '../fargate-profiles';
 import { fail, pass, type Context, type Hop } from '../hop';
 import { authentication } from '../hops/authentication';
 import { cluster } from '../hops/cluster';
 import { credentials } from '../hops/credentials';
-import { GROUP_LABEL, type Node } from '../hops/nodes';
+import { COMPUTE_TYPE_LABEL, GROUP_LABEL, type Node } from '../hops/nodes';
 import { isMadeFrom, liveNodeGroups } from '../node-groups';
 import { collect } from '../pages';
 import { Sources } from '../sources';
@@ -17,20 +19,32 @@ export const otherNodes: Hop = {
   async probe(context) {
     const { target, peek } = context;
     const sources = new Sources(context);
-    const [groups = [], nodes = [], instances = []] = await Promise.all([
+    const [groups = [], profiles = [], nodes = [], instances = []] = await Promise.all([
       sources.read('the node groups', () => liveNodeGroups(context)),
+      sources.read('the Fargate profiles', () => liveFargateProfiles(context)),
       sources.readKubernetes('the nodes', (api) => api.list<Node>('/api/v1/nodes')),
       sources.read('the EC2 instances', () => listInstances(context, peek(cluster)?.resourcesVpcConfig?.vpcId)),
     ]);
-    const declared = target.deployment?.cluster.nodeGroups ?? [];
+    const { nodeGroups = [], selfManagedGroups = [], fargateProfiles = [] } = target.deployment?.cluster.compute ?? {};
+    const isDeclared = (group: string | undefined): boolean => selfManagedGroups.some(({ name }) => name === group);
+    // A managed group's nodes go with it, whoever made it; Fargate's with their profile, and Auto Mode's with the cluster.
+    const nodeGoes = ({ metadata: { labels = {} } }: Node): boolean =>
+      GROUP_LABEL in labels ||
+      /^(fargate|auto)$/.test(labels[COMPUTE_TYPE_LABEL] ?? '') ||
+      isDeclared(labels[SELF_MANAGED_LABEL]);
+    const instanceGoes = ({ Tags = [], Operator }: Instance): boolean =>
+      Operator?.Principal === 'eks.amazonaws.com' ||
+      Tags.some(({ Key, Value }) => Key === 'eks:nodegroup-name' || (Key === GROUP_TAG && isDeclared(Value)));
     const items = [
       ...groups
-        .filter((group) => !declared.some((model) => isMadeFrom(model, group)))
+        .filter((group) => !nodeGroups.some((model) => isMadeFrom(model, group)))
         .map(({ nodegroupName }) => `managed node group ${nodegroupName}`),
-      // A managed group's nodes go with it, whoever made it.
-      ...nodes.filter(({ metadata }) => !metadata.labels?.[GROUP_LABEL]).map(describeNode),
+      ...profiles
+        .filter((profile) => !fargateProfiles.some((model) => isProfileOf(model, profile)))
+        .map(({ fargateProfileName }) => `Fargate profile ${fargateProfileName}`),
+      ...nodes.filter((node) => !nodeGoes(node)).map(describeNode),
       ...instances
-        .filter(({ Tags }) => !Tags?.some(({ Key }) => Key === 'eks:nodegroup-name'))
+        .filter((instance) => !instanceGoes(instance))
         .filter(({ InstanceId }) => !nodes.some(({ spec }) => spec?.providerID?.endsWith(`/${InstanceId}`)))
         .map(({ InstanceId, State }) => `instance ${InstanceId} (${State?.Name})`),
     ];
