@@ -4,7 +4,7 @@ import { isNitro } from '../../versions/images';
 import type { AddonModel } from '../addons';
 import { isMap } from '../fields';
 import type { NetworkModel } from '../network';
-import type { GroupModel } from './group';
+import type { ComputeModel } from './compute';
 
 /** How the VPC CNI gives pods their addresses, which decides how many fit on a node. */
 export interface Addressing {
@@ -24,11 +24,10 @@ export function addressingOf(cni: AddonModel | undefined, { ipv6 }: NetworkModel
 /** Rules between nodes and the CNI. Each would otherwise fail 20 minutes or more into an apply. */
 export function checkCni(
   cni: AddonModel | undefined,
-  groupsByKey: Readonly<Record<string, readonly GroupModel[]>>,
+  { nodeGroups, selfManagedGroups, groups, autoMode }: ComputeModel,
   network: NetworkModel,
   report: Report,
 ): void {
-  const groups = Object.values(groupsByKey).flat();
   if (!cni && groups.length > 0) {
     report.at('addons', 'vpc-cni').error('Without a CNI, nodes never become ready.', 'Remove vpc-cni: false.');
   } else if (!cni && network.kind === 'new' && network.podCidr) {
@@ -43,13 +42,14 @@ export function checkCni(
     [ipv6, 'IPv6', 'v1.10.1'],
     [cni.configuration.enableNetworkPolicy === 'true', 'Network policy', 'v1.14.0'],
     [groups.some(({ amiFamily }) => amiFamily === 'al2023'), 'AL2023', 'v1.16.2'],
+    [autoMode !== undefined, 'Auto Mode', 'v1.19.0'],
   ];
   for (const [used, feature, version] of needs) {
     if (!used || compareAddonVersions(cni.version, version) >= 0) continue;
     const cause = `${feature} needs vpc-cni ${version} or newer, not ${cni.version}.`;
     report.at('addons', 'vpc-cni', 'version').error(cause, 'Set a newer version.');
   }
-  for (const [key, members] of prefixes ? Object.entries(groupsByKey) : []) {
+  for (const [key, members] of prefixes ? Object.entries({ nodeGroups, selfManagedGroups }) : []) {
     for (const { name, instanceTypes } of members) {
       const old = instanceTypes.find((type) => !isNitro(type));
       if (!old) continue;

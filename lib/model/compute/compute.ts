@@ -82,11 +82,21 @@ export function resolveCompute(
   if (cluster.existing || report.isMuted('existing')) return compute;
 
   checkSharedRoles(compute, props.access, report);
-  checkCni(addon('vpc-cni'), { nodeGroups, selfManagedGroups }, cluster.network, report);
+  checkCni(addon('vpc-cni'), compute, cluster.network, report);
+  warnOfWaitingAddons(compute, cluster.addons, report);
   const coredns = addon('coredns');
   // With a kind left out for its own mistakes, CoreDNS would seem to have nowhere to run.
   if (coredns && !Object.keys(computeShape).some((key) => report.isMuted(key))) checkCoreDns(coredns, compute, report);
   return compute;
+}
+
+/** NodePools of one's own are in the platform stack, which is deployed only after every add-on is ready. */
+function warnOfWaitingAddons(compute: ComputeModel, addons: readonly AddonModel[], report: Report): void {
+  const { autoMode, groups, fargateProfiles } = compute;
+  const waiting = addons.find(({ beforeNodes }) => !beforeNodes);
+  if (!waiting || autoMode?.nodePools.length !== 0 || groups.length + fargateProfiles.length > 0) return;
+  const cause = `${waiting.name} needs a node, so a first deploy would wait for it and fail.`;
+  report.at('autoMode', 'nodePools').warn(cause, 'Keep the system pool, or add it once your own NodePool is deployed.');
 }
 
 /** The lists of supplied subnets in which nodes or Fargate pods start. Auto Mode uses the control plane's. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Report } from '../../files/report';
+import { partitionOf } from '../../versions/regions';
 import { byText, checked, entriesOf, entryName, matching, named, refuseRepeats } from '../fields';
 import { fitted } from '../names';
 import { subnetId } from '../network';
@@ -63,6 +64,9 @@ export function resolveFargateProfiles(
   if (entries.length > DEFAULT_PROFILE_QUOTA) {
     const cause = `There are ${entries.length} profiles, and the default quota is ${DEFAULT_PROFILE_QUOTA}.`;
     report.warn(cause, "Use more selectors in fewer profiles, or raise the account's quota.");
+  }
+  if (entries.length > 0 && partitionOf(cluster.region) === 'aws-us-gov') {
+    report.warn(`As far as the kit knows, EKS has no Fargate in ${cluster.region}.`, 'Use a node group.');
   }
   return entries.map(([name, props]) => {
     const here = report.at(name);
