@@ -51,10 +51,10 @@ export async function planCluster(
 const NO_CLUSTER = 'Its cluster does not exist yet.';
 
 /** Why the platform stack cannot be planned until this plan of the cluster stack is deployed. */
-function obstacleIn({ changes, errors }: Planned, { planRoleArn }: Stack): string | undefined {
+function obstacleIn({ changes }: Planned, { planRoleArn }: Stack): string | undefined {
   if (createsCluster(changes)) return NO_CLUSTER;
-  if (errors.length === 0 && changes.some(({ type, destroys }) => type === 'aws_eks_cluster' && destroys)) {
-    return 'Its cluster is replaced, so all of it will be installed anew.';
+  if (changes.some(({ type, destroys }) => type === 'aws_eks_cluster' && destroys)) {
+    return 'Its cluster would be replaced, and all of it installed anew.';
   }
   const admitsRole = changes.some(
     (change) =>

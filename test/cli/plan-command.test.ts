@@ -145,6 +145,15 @@ test('a plan role that gets its access entry only with this change leaves the pl
   expect((await plan('a', { planRole: false })).clusters[0].stacks[1].status).toBe('planned');
 });
 
+test('a platform whose cluster EKS does not know is not checked', async () => {
+  const errors = { diagnostic: { severity: 'error', summary: "reading EKS Cluster (a): couldn't find resource" } };
+  fleet(['a'], { 'a-cluster/errors': errors, 'a-platform/errors': errors });
+  expect((await plan()).clusters[0].stacks).toMatchObject([
+    { status: 'failed' },
+    { status: 'not checked', reasons: ['Its cluster does not exist yet.'] },
+  ]);
+});
+
 test('a running cluster that is missing from state is a failure, not a new cluster', async () => {
   const resources = [{ mode: 'data', type: 'aws_eks_cluster', values: { name: 'a' } }];
   const prior = { prior_state: { values: { root_module: { resources } } } };
