@@ -3,7 +3,7 @@ import { ConfigError } from '../../lib/files/problems';
 import { parseYaml } from '../../lib/files/yaml';
 import { ADDON_VERSION, CORE_ADDONS } from '../../lib/versions/addons';
 import { byName, unlessEmpty, type Entry } from './draft';
-import type { Field } from './field';
+import { refuseTwins, type Field } from './field';
 import { irsaPermissions } from './permissions';
 import { fromAssociation, roleOf, type Account } from './service-accounts';
 
@@ -26,9 +26,10 @@ export function convertAddons(
   region: string,
 ): { addons?: object; accounts: Account[] } {
   const addons = new Map<string, Addon | false>();
-  for (const source of root.at('addons').items()) {
+  const sources = root.at('addons').items();
+  refuseTwins(sources, 'name');
+  for (const source of sources) {
     const name = source.at('name').required().toLowerCase();
-    if (addons.has(name)) source.refuse('This add-on is listed twice.', 'Join the two.');
     addons.set(name, convertAddon(source, name, region));
   }
   applyDefaults(root, addons);

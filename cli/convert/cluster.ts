@@ -2,7 +2,7 @@ import { convertAccess } from './access';
 import { convertAddons } from './addons';
 import { convertControlPlane, convertVersion } from './control-plane';
 import { byName, unlessEmpty, type ClusterDraft, type Entry } from './draft';
-import type { Field } from './field';
+import { refuseTwins, type Field } from './field';
 import { convertEndpoint, convertNetwork } from './network';
 import { convertNodeGroups } from './node-groups';
 import { decideBoundary } from './permissions';
@@ -48,13 +48,13 @@ function convertAutoMode(config: Field): object | true | undefined {
 function convertFargate(root: Field): object | undefined {
   const iam = root.at('iam');
   const profiles = new Map<string, Entry<'fargateProfiles'>>();
-  for (const profile of root.at('fargateProfiles').items()) {
-    const name = profile.at('name').required();
-    if (profiles.has(name)) profile.at('name').refuse('Another profile has this name.', 'Rename one.');
+  const sources = root.at('fargateProfiles').items();
+  refuseTwins(sources, 'name');
+  for (const profile of sources) {
     const selectors = profile.at('selectors').items();
     const roleArn = profile.at('podExecutionRoleARN').text() ?? iam.at('fargatePodExecutionRoleARN').text();
     if (!roleArn) decideBoundary(iam.at('fargatePodExecutionRolePermissionsBoundary'));
-    profiles.set(name, {
+    profiles.set(profile.at('name').required(), {
       selectors: selectors.map((one) => ({
         namespace: one.at('namespace').required(),
         labels: one.at('labels').textMap(),

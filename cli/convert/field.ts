@@ -152,3 +152,12 @@ export class Field {
     return this.refuse(`Expected ${what}.`, placeholder ? 'Fill in the placeholders first.' : `Give ${what}.`);
   }
 }
+
+/** For list items that become entries by name, where the second would replace the first. */
+export function refuseTwins(items: readonly Field[], key: string): void {
+  const names = items.map((item) => item.at(key).required().toLowerCase());
+  items.forEach((item, index) => {
+    if (names.indexOf(names[index] ?? '') < index)
+      item.at(key).refuse('This name is used twice.', 'Rename or remove one.');
+  });
+}

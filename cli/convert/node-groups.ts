@@ -1,6 +1,6 @@
 import { fold } from '../../lib/files/suggest';
 import { byName, unlessEmpty, type ClusterDraft, type Entry } from './draft';
-import type { Field } from './field';
+import { refuseTwins, type Field } from './field';
 import { convertMachine } from './node-machine';
 import { convertNodeRole } from './node-role';
 import type { SuppliedSubnets } from './subnets';
@@ -22,30 +22,30 @@ export interface Surroundings {
 
 /** What eksctl calls `nodeGroups` are the self-managed ones. */
 export function convertNodeGroups(root: Field, cluster: Surroundings): ClusterDraft {
-  const names = new Set<string>();
-  const convertAll = (key: string, convert: (group: Field, family?: string) => object): object | undefined => {
-    const groups = root.at(key).items();
-    return byName(
-      groups.flatMap((group) => {
-        const name = group.at('name').required();
-        if (name && names.has(name)) group.at('name').refuse('Another node group has this name.', 'Rename one.');
-        names.add(name);
-        const given = group.at('amiFamily').text();
-        const family = given && FAMILIES.get(fold(given));
-        if (!given || family)
-          return [[name, { amiFamily: family, ...convert(group, family), ...shared(group, cluster) }] as const];
-        group.decide(
-          `The group is left out, as the kit does not run ${given}.`,
-          'Use AmazonLinux2023 or Bottlerocket.',
-        );
-        return [];
-      }),
-    );
-  };
+  const [managed, selfManaged] = [root.at('managedNodeGroups').items(), root.at('nodeGroups').items()];
+  refuseTwins([...managed, ...selfManaged], 'name');
   return {
-    nodeGroups: convertAll('managedNodeGroups', convertManaged),
-    selfManagedGroups: convertAll('nodeGroups', convertSelfManaged),
+    nodeGroups: convertAll(managed, convertManaged, cluster),
+    selfManagedGroups: convertAll(selfManaged, convertSelfManaged, cluster),
   };
+}
+
+function convertAll(
+  groups: readonly Field[],
+  convert: (group: Field, family?: string) => object,
+  cluster: Surroundings,
+): object | undefined {
+  const entries = new Map<string, object>();
+  for (const group of groups) {
+    const given = group.at('amiFamily').text();
+    const amiFamily = given && FAMILIES.get(fold(given));
+    if (given && !amiFamily) {
+      group.decide(`The group is left out, as the kit does not run ${given}.`, 'Use AmazonLinux2023 or Bottlerocket.');
+    } else {
+      entries.set(group.at('name').required(), { amiFamily, ...convert(group, amiFamily), ...shared(group, cluster) });
+    }
+  }
+  return byName(entries);
 }
 
 function convertManaged(group: Field, family?: string): Managed {

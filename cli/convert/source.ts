@@ -18,9 +18,10 @@ export function readSource(path: string): Field {
   if (slips.length > 0) throw new ConfigError(slips);
 
   const root = new Field(tree, tree?.place ?? place, new Findings());
-  if (root.at('kind').text() !== 'ClusterConfig' || root.at('apiVersion').text() !== 'eksctl.io/v1alpha5') {
-    const fix = 'Give a file with "apiVersion: eksctl.io/v1alpha5" and "kind: ClusterConfig".';
-    fail(root.place, 'This is not an eksctl ClusterConfig.', fix);
+  for (const [key, wanted] of Object.entries({ kind: 'ClusterConfig', apiVersion: 'eksctl.io/v1alpha5' })) {
+    const field = root.at(key);
+    if (field.text() !== wanted)
+      fail(field.place, 'This is not an eksctl ClusterConfig.', `Give a file with "${key}: ${wanted}".`);
   }
   return root;
 }

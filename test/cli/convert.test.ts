@@ -329,7 +329,7 @@ test('a key under an alias is listed for each use, and one of a newer eksctl too
 });
 
 test.each([
-  ['clusters: {}', /cluster.yaml:1: This is not an eksctl ClusterConfig/],
+  ['clusters: {}', /cluster.yaml:1: kind: This is not an eksctl ClusterConfig/],
   ['', /This is not an eksctl ClusterConfig/],
   [`${SOURCE}---\n${SOURCE}`, /A second YAML document/],
   [SOURCE.replace('name: shop', 'name: “shop”'), /cluster.yaml:5: metadata.name: .*typographic quotes/],
@@ -338,7 +338,7 @@ test.each([
     group({ minSize: '${NODES}', labels: ['a'] }),
     /minSize: Expected a number.\n.*placeholders[^]*labels: Expected a map/,
   ],
-  [{ nodeGroups: [{ name: 'main' }] }, /nodeGroups\[0\].name: Another node group has this name/],
+  [{ nodeGroups: [{ name: 'main' }] }, /nodeGroups\[0\].name: This name is used twice/],
   [{ vpc: { nat: { gateway: 'Singel' } } }, /Did you mean "Single"/],
   [{ addons: [{ name: 'coredns', configurationValues: '{"a": ' }] }, /configurationValues: This text is not a map/],
   [

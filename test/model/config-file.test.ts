@@ -77,7 +77,7 @@ clusters:
     const { nodeGroups } = deploymentOf(
       plus('  a: &a { minSize: 3, diskSizeGiB: 70 }\n  b: { minSize: 1, <<: *a }'),
     ).cluster;
-    expect(nodeGroups[1]).toMatchObject({ name: 'b', minSize: 1, diskSizeGiB: 70 });
+    expect(nodeGroups[1]).toMatchObject({ name: 'b', minSize: 1, volumes: [{ sizeGiB: 70 }] });
   });
 
   refuses([
