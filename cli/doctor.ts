@@ -1,6 +1,5 @@
 import { Command } from 'commander';
-import { inWorker } from './doctor/in-worker';
-import { formatDiagnosis, type Request } from './doctor/diagnosis';
+import type { Request } from './doctor/diagnosis';
 
 export function doctorCommand(): Command {
   return new Command('doctor')
@@ -11,6 +10,10 @@ export function doctorCommand(): Command {
     .option('--profile <profile>', 'the AWS profile, in place of aws.profile')
     .option('--json', 'print the result as JSON')
     .action(async (name: string | undefined, { json, ...options }: Request & { json?: boolean }) => {
+      /* eslint-disable @typescript-eslint/no-require-imports -- loaded on use so that --help is quick */
+      const { inWorker } = require('./doctor/in-worker') as typeof import('./doctor/in-worker');
+      const { formatDiagnosis } = require('./doctor/diagnosis') as typeof import('./doctor/diagnosis');
+      /* eslint-enable @typescript-eslint/no-require-imports */
       if (process.stderr.isTTY) console.error('Checking, for up to 30 seconds...');
       const diagnosis = await inWorker({ ...options, name });
       console.log(json ? JSON.stringify(diagnosis, null, 2) : formatDiagnosis(diagnosis));

@@ -17,21 +17,29 @@ export class ClusterStack extends KitStack {
     const model = this.deployment.cluster;
     if (model.existing) {
       this.existingCluster = new ExistingCluster(this, 'Cluster', model);
-      this.showRoles(this.existingCluster);
+      this.showNames(this.existingCluster);
       return;
     }
     this.made = new Cluster(this, 'Cluster', model);
-    this.showRoles(this.made);
+    this.showNames(this.made);
     const { resource } = this.made.controlPlane;
     new TerraformOutput(this, 'cluster_name', { value: resource.name });
     new TerraformOutput(this, 'endpoint', { value: resource.endpoint });
     new TerraformOutput(this, 'vpc_id', { value: this.made.network.vpcId });
   }
 
-  /** For service accounts that another tool creates. */
-  private showRoles({ identity }: Cluster | ExistingCluster): void {
+  /** For what another tool installs. */
+  private showNames({ identity, karpenter }: Cluster | ExistingCluster): void {
     const arns = Object.entries(identity.roles).map(([account, { role }]) => [account, role.arn]);
     if (arns.length > 0) new TerraformOutput(this, 'role_arns', { value: Object.fromEntries(arns) });
+    if (!karpenter) return;
+    const { queue, instanceProfile, nodeRole } = karpenter;
+    const value = {
+      queue_name: queue.name,
+      instance_profile_name: instanceProfile.name,
+      node_role_name: nodeRole.role.name,
+    };
+    new TerraformOutput(this, 'karpenter', { value });
   }
 
   get cluster(): Cluster {

@@ -12,7 +12,7 @@ export function defineApp(app: App): void {
   const { cluster } = clusterStack;
 
   // Every underlying resource is reachable.
-  cluster.nodeGroups.general?.launchTemplate.putMonitoring({ enabled: true });
+  cluster.nodeGroups.general?.launchTemplate?.putMonitoring({ enabled: true });
 
   const hello = new HelmChart(platformStack, 'hello', { path: join(__dirname, '../charts/hello'), namespace: 'hello' });
   new Manifest(platformStack, 'facts', {

@@ -8,9 +8,6 @@ import { RawBlock } from '../terraform/blocks';
 import { encode } from '../terraform/encode';
 import { textMap } from '../terraform/text';
 
-/** Left out, these are sent as empty, which would take an adopted add-on's role away. */
-const ROLES = ['service_account_role_arn', 'pod_identity_association'];
-
 interface Placement {
   readonly clusterName: string;
   readonly roleArn?: string;
@@ -34,6 +31,9 @@ export function addAddon(
   const core = addon.core || addon.name === POD_IDENTITY_AGENT;
   // The kit's own cluster starts without core components, so any copy is ours. Elsewhere it may be someone else's.
   const mayOverwrite = cluster.existing ? addon.adopt === 'self-managed' : core;
+  // The provider removes an IRSA role by sending an empty ARN, which EKS refuses; beside one, Pod Identity wins.
+  // An adopted add-on keeps its associations too.
+  const untouched = ['service_account_role_arn', ...(cluster.existing && !role ? ['pod_identity_association'] : [])];
   return declare(scope, EksAddon, name, {
     clusterName,
     addonName: addon.name,
@@ -48,6 +48,6 @@ export function addAddon(
       roleArn && role?.method === 'pod-identity' ? [{ roleArn, serviceAccount: role.serviceAccount }] : undefined,
     tags: textMap(cluster.tags),
     dependsOn,
-    lifecycle: cluster.existing && !role ? { ignoreChanges: ROLES } : undefined,
+    lifecycle: role?.method === 'irsa' ? undefined : { ignoreChanges: untouched },
   });
 }

@@ -52,11 +52,12 @@ export function chartsOf(
     report,
   );
   const crdId = `catalog.${name}.crds`;
-  const charts: ChartModel[] = first ? [{ ...first, id: crdId, after: settings.after }] : [];
+  const charts: ChartModel[] = first ? [{ ...first, id: crdId, base: 'part', after: settings.after }] : [];
   if (!main) return charts;
   return charts.concat({
     ...main,
     id: `catalog.${name}.chart`,
+    base: 'part',
     after: first ? [{ id: crdId, place: report.place }] : settings.after,
     values: mergeValues(settings.values, main.values),
     mark: entry.cleansUp ? { entry: name, owner } : undefined,

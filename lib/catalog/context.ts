@@ -1,6 +1,7 @@
 import { ACCOUNT_ID, VPC_ID } from '../model/deferred';
 import type { Pins } from '../model/lock';
 import { globalName } from '../model/names';
+import type { Topology } from '../model/network';
 import type { Tags } from '../model/tags';
 import { selectorsFor, type RoleSurroundings } from '../model/workload-roles';
 import { partitionOf } from '../versions/regions';
@@ -13,6 +14,7 @@ export interface CatalogSurroundings extends RoleSurroundings {
   readonly existing: boolean;
   readonly tags: Tags;
   readonly ipv6: boolean;
+  readonly network: Topology;
   readonly isolated: boolean;
   readonly subnetIds?: readonly string[];
   readonly pins?: Pins;
@@ -34,6 +36,7 @@ export function contextOf(
     accountId: ACCOUNT_ID,
     vpcId: VPC_ID,
     kubernetesVersion: cluster.version,
+    customNetworking: 'podCidr' in cluster.network && cluster.network.podCidr !== undefined,
     autoMode: compute.autoMode,
     onFargate: selectorsFor(entry.namespace, compute).length > 0,
     options: Object.fromEntries((entry.options ?? []).map((key) => [key, line[key]])),

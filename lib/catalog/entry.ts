@@ -21,6 +21,8 @@ export interface EntryContext {
   /** Nodes have no route to the internet. */
   readonly isolated: boolean;
   readonly ipv6: boolean;
+  /** Pods get their addresses from `network.podCidr`, so a node's first interface serves none. */
+  readonly customNetworking: boolean;
   /** The nodes' subnets in a supplied VPC. */
   readonly subnetIds?: readonly string[];
   readonly autoMode: boolean;
@@ -51,6 +53,8 @@ export interface EntryContext {
 export interface ValuesContext extends EntryContext {
   /** The chart must create this service account. The annotations are those that IRSA needs. */
   readonly serviceAccount: { readonly name: string; readonly annotations: Readonly<Record<string, string>> };
+  /** They name the role, so that pods restart and pick it up when it changes. */
+  readonly podAnnotations: Readonly<Record<string, string>>;
 }
 
 export interface CheckContext extends EntryContext {

@@ -33,6 +33,8 @@ export interface CatalogModel {
   readonly objects: Record<string, unknown>[];
   /** What its objects wait for. */
   readonly after: readonly Need[];
+  /** The user gave it an `after`. */
+  readonly waits: boolean;
   readonly services: readonly string[];
 }
 
@@ -62,6 +64,12 @@ export function resolveCatalog(lines: readonly CatalogLine[], cluster: CatalogSu
     const { name, line, entry, report } = item;
     refuseForeignKeys(item);
     const install = line.install ?? true;
+    for (const key of install ? [] : (['version', 'values', 'valuesFiles'] as const)) {
+      if (line[key])
+        report
+          .at(key)
+          .warn(`With install: false, ${key} has no effect.`, 'Give it to the tool that installs the entry.');
+    }
     const chartVersion = chartVersionOf(item, cluster);
     const context = contextOf(item, chartVersion?.version ?? '', names, cluster);
     const earlier = lines.filter((other) => STAGES.indexOf(other.entry.stage) < STAGES.indexOf(entry.stage));
@@ -78,6 +86,7 @@ export function resolveCatalog(lines: readonly CatalogLine[], cluster: CatalogSu
       install,
       chartVersion: install && !line.path ? chartVersion : undefined,
       objects: install ? (entry.objects?.(context) ?? []) : [],
+      waits: Boolean(line.after?.length),
       services: entry.endpoints?.(context) ?? [],
       ...parts,
     };
@@ -96,7 +105,11 @@ function asChart(item: CatalogLine, context: EntryContext, after: Need[], cluste
     : undefined;
   if (!role && line.method) report.at('method').error(`${name} has no role.`, 'Remove method.');
   const values =
-    entry.values?.({ ...context, serviceAccount: { name: serviceAccount, annotations: annotationsOf(role) } }) ?? {};
+    entry.values?.({
+      ...context,
+      serviceAccount: { name: serviceAccount, annotations: annotationsOf(role) },
+      podAnnotations: role ? { 'eks-kit/role': `${role.method} ${role.arn}` } : {},
+    }) ?? {};
   const charts = line.install === false ? [] : chartsOf(item, { version: context.version, values, after }, cluster);
   const last = charts.at(-1);
   return { role, charts, values: last?.values ?? values, after: last ? [{ id: last.id, place: report.place }] : after };
@@ -106,7 +119,8 @@ function asAddon(item: CatalogLine, context: EntryContext, after: Need[], cluste
   const { name, line, entry, report } = item;
   const { namespace, serviceAccount = name } = entry;
   if (line.version !== undefined) checkValue(addonVersion, line.version, report.at('version'));
-  const own = entry.values?.({ ...context, serviceAccount: { name: serviceAccount, annotations: {} } }) ?? {};
+  const own =
+    entry.values?.({ ...context, serviceAccount: { name: serviceAccount, annotations: {} }, podAnnotations: {} }) ?? {};
   const values = line.values && checkPlainData(line.values, report.at('values')) ? mergeValues(own, line.values) : own;
   const grants = entry.permissions?.(context);
   const caller = grants && { namespace, serviceAccount, ...grants };

@@ -15,8 +15,7 @@ export function checkCatalog(catalog: readonly CatalogModel[], addons: readonly 
     }
     if (entry.chart && install && addons.some((addon) => addon.name === name))
       here.error(`${name} is in addons too.`, 'Keep one of them, or set install: false.');
-    if (install && !entry.launchesNodes && !hasPlace(model, catalog))
-      here.error(`${name} has nowhere to run.`, `Add a node group, or a Fargate profile for ${entry.namespace}.`);
+    if (install && !entry.launchesNodes) checkPlace(model, catalog, here);
     checkSupport(model, here.at('version'));
     for (const { key, cause, fix, warning } of entry.check?.({ ...context, values, install }) ?? []) {
       (key ? here.at(key) : here)[warning ? 'warn' : 'error'](cause, fix);
@@ -24,10 +23,18 @@ export function checkCatalog(catalog: readonly CatalogModel[], addons: readonly 
   }
 }
 
-/** An add-on cannot wait for launched nodes, as the platform stack comes after it. */
-function hasPlace({ entry, context }: CatalogModel, catalog: readonly CatalogModel[]): boolean {
-  const launched = entry.chart !== undefined && catalog.some((other) => other.entry.launchesNodes);
-  return context.existing || context.autoMode || context.onFargate || context.nodeGroups.length > 0 || launched;
+function checkPlace(model: CatalogModel, catalog: readonly CatalogModel[], report: Report): void {
+  const { name, entry, context } = model;
+  if (context.existing || context.autoMode || context.onFargate || context.nodeGroups.length > 0) return;
+  // An add-on cannot wait for launched nodes, as the platform stack comes after it.
+  const launcher = entry.chart && catalog.find((other) => other.entry.launchesNodes && other.install);
+  const waiters = [model, ...catalog.filter((other) => other.entry.stage === 'webhooks')];
+  if (!launcher) {
+    report.error(`${name} has nowhere to run.`, `Add a node group, or a Fargate profile for ${entry.namespace}.`);
+  } else if (launcher.objects.length === 0 && !waiters.some(({ waits }) => waits)) {
+    const cause = `${name} needs nodes from ${launcher.name}, but would be installed before your node pools.`;
+    report.error(cause, 'Name the entry that holds them, like after: [manifests.pools].');
+  }
 }
 
 function checkSupport({ name, entry, chartVersion, context }: CatalogModel, report: Report): void {

@@ -29,6 +29,7 @@ export const chartOnlyShape = {
   sensitiveValues,
   timeoutSeconds,
   adopt,
+  after,
 };
 
 const lineSchema = z.strictObject({
@@ -41,7 +42,6 @@ const lineSchema = z.strictObject({
   ...optionsShape,
   ...workloadRoleShape,
   ...chartOnlyShape,
-  after,
   entry: z
     .union([z.string().min(1), record])
     .optional()

@@ -4,7 +4,6 @@ import { Ec2Tag } from '@cdktf/provider-aws/lib/ec2-tag';
 import { EksAccessEntry } from '@cdktf/provider-aws/lib/eks-access-entry';
 import { IamInstanceProfile } from '@cdktf/provider-aws/lib/iam-instance-profile';
 import { SqsQueue } from '@cdktf/provider-aws/lib/sqs-queue';
-import { SqsQueuePolicy } from '@cdktf/provider-aws/lib/sqs-queue-policy';
 import { Construct } from 'constructs';
 import type { CatalogModel } from '../catalog/installer';
 import { Role, trustService } from '../identity/role';
@@ -34,6 +33,7 @@ const INTERRUPTIONS = {
 /** What Karpenter needs in AWS beside its own role: an identity for its nodes, and a queue that warns of their end. */
 export class Karpenter extends Construct {
   readonly nodeRole: Role;
+  readonly instanceProfile: IamInstanceProfile;
   readonly queue: SqsQueue;
 
   /** `live` is the address of the cluster's resource or data source. */
@@ -57,54 +57,53 @@ export class Karpenter extends Construct {
       tags: cluster.tags,
     });
     const { role } = this.nodeRole;
-    declare(this, IamInstanceProfile, id, { name: instanceProfileName, role: role.name, tags });
+    this.instanceProfile = declare(this, IamInstanceProfile, id, { name: instanceProfileName, role: role.name, tags });
     const clusterName = expression(`${live}.name`);
     declare(this, EksAccessEntry, id, { clusterName, principalArn: role.arn, type: 'EC2_LINUX', tags });
     const resourceId = expression(`${live}.vpc_config[0].cluster_security_group_id`);
     for (const [key, value] of Object.entries(discoveryTags))
       declare(this, Ec2Tag, nameFor([id], key), { resourceId, key, value });
 
+    const rules = Object.entries(INTERRUPTIONS).map(([event, [source, type]]) =>
+      declare(this, CloudwatchEventRule, `${id}_${event}`, {
+        name: globalName({ name: cluster.name, region: context.region }, name, event),
+        eventPattern: encode({ source: [source], 'detail-type': [type] }),
+        tags,
+      }),
+    );
+    const arn = `arn:${context.partition}:sqs:${context.region}:${context.accountId}:${queueName}`;
     this.queue = declare(this, SqsQueue, id, {
       name: queueName,
       messageRetentionSeconds: 300,
       sqsManagedSseEnabled: true,
+      policy: encode(queuePolicy(arn, rules)),
       tags,
     });
-    const rules = Object.entries(INTERRUPTIONS).map(([event, [source, type]]) => {
-      const rule = declare(this, CloudwatchEventRule, `${id}_${event}`, {
-        name: globalName({ name: cluster.name, region: context.region }, name, event),
-        eventPattern: encode({ source: [source], 'detail-type': [type] }),
-        tags,
-      });
-      declare(this, CloudwatchEventTarget, `${id}_${event}`, {
+    for (const rule of rules)
+      declare(this, CloudwatchEventTarget, rule.friendlyUniqueId, {
         rule: rule.name,
         targetId: 'queue',
         arn: this.queue.arn,
       });
-      return rule.arn;
-    });
-    this.admit(id, rules);
   }
+}
 
-  /** A message in this queue drains a node, so only these rules may send one. */
-  private admit(id: string, rules: readonly string[]): void {
-    const Resource = this.queue.arn;
-    const statements = [
-      {
-        Effect: 'Allow',
-        Principal: { Service: 'events.amazonaws.com' },
-        Action: 'sqs:SendMessage',
-        Resource,
-        Condition: { ArnEquals: { 'aws:SourceArn': rules } },
-      },
-      {
-        Effect: 'Deny',
-        Principal: '*',
-        Action: 'sqs:*',
-        Resource,
-        Condition: { Bool: { 'aws:SecureTransport': 'false' } },
-      },
-    ];
-    declare(this, SqsQueuePolicy, id, { queueUrl: this.queue.url, policy: encode(policyDocument(statements)) });
-  }
+/** A message in the queue drains a node, so only its own rules may send one. */
+function queuePolicy(Resource: string, rules: readonly CloudwatchEventRule[]): object {
+  return policyDocument([
+    {
+      Effect: 'Allow',
+      Principal: { Service: 'events.amazonaws.com' },
+      Action: 'sqs:SendMessage',
+      Resource,
+      Condition: { ArnEquals: { 'aws:SourceArn': rules.map(({ arn }) => arn) } },
+    },
+    {
+      Effect: 'Deny',
+      Principal: '*',
+      Action: 'sqs:*',
+      Resource,
+      Condition: { Bool: { 'aws:SecureTransport': 'false' } },
+    },
+  ]);
 }

@@ -90,15 +90,26 @@ export function cniGrants(ipv6: boolean, region: string): Grants {
 }
 
 export function resolveAddonRole(
-  addon: { readonly name: string; readonly version?: string; readonly adopted?: boolean; readonly caller?: Caller },
+  addon: {
+    readonly name: string;
+    readonly version?: string; /** It runs on a cluster made elsewhere, and goes on running when the kit lets go of it. */
+    readonly outlivesStack?: boolean;
+    readonly caller?: Caller;
+  },
   props: Props,
   cluster: RoleSurroundings & { readonly ipv6: boolean },
   report: Report,
 ): WorkloadRole | undefined {
   const { name, version, caller: known = CALLERS.get(name) } = addon;
   const asked = Object.keys(addonRoleShape).find((key) => props[key as keyof Props] !== undefined);
-  // What is taken over has its rights from somewhere already.
-  if (!asked && addon.adopted) return undefined;
+  if (addon.outlivesStack && !props.roleArn) {
+    const cause = `${name} would keep running after a destroy, which would delete a role that the kit made.`;
+    if (asked)
+      report
+        .at(asked)
+        .error(cause, `Give a role of your own as roleArn, or remove ${asked} to keep the one that it has.`);
+    return undefined;
+  }
   const given = props.serviceAccount && {
     namespace: props.serviceAccount.namespace,
     serviceAccount: props.serviceAccount.name,

@@ -136,13 +136,14 @@ function resolveAddon({ name, props, report, caller }: AddonRequest, cluster: Ad
     report.at('version').error(cause, `Use a v${clusterVersion} build, or remove the version.`);
   }
   const { ec2Nodes, autoMode, fargateSelectors } = cluster.compute;
+  const outlivesStack = cluster.existing && (props.adopt !== undefined || isCoreAddon(name));
   const onFargate = name === 'coredns' && !ec2Nodes && !autoMode && fargateSelectors.length > 0;
   return {
     name,
     version: version ?? '',
     versionFrom: props.version ? 'config' : pinned ? 'lock' : 'table',
     adopt: props.adopt,
-    role: resolveAddonRole({ name, version, caller, adopted: props.adopt !== undefined }, props, cluster, report),
+    role: resolveAddonRole({ name, version, caller, outlivesStack }, props, cluster, report),
     configuration: {
       ...(onFargate && { computeType: 'Fargate' }),
       ...resolveConfiguration(name, props, cluster.network, report),

@@ -111,11 +111,6 @@ export class ClusterModel extends Target {
   }
 }
 
-function isOn(compute: boolean | object | undefined): true | undefined {
-  const entries = typeof compute === 'object' ? Object.values(compute) : [compute];
-  return entries.some(Boolean) || undefined;
-}
-
 /** Keys about what the kit creates, and so about nothing on a cluster that was made elsewhere. */
 function refuseOwnerKeys(props: z.output<typeof clusterSchema>, report: Report): void {
   const { network, logging, encryption, clusterRoleArn, deployerAdmin, rollbackFrom } = props;
@@ -123,7 +118,10 @@ function refuseOwnerKeys(props: z.output<typeof clusterSchema>, report: Report):
     ...{ network, logging, encryption, clusterRoleArn, deployerAdmin, rollbackFrom },
     endpoint: Object.keys(props.endpoint ?? {}).find((key) => key !== 'proxyUrl'),
     access: entriesOf(props.access)[0],
-    ...Object.fromEntries(Object.keys(computeShape).map((key) => [key, isOn(props[key as keyof typeof computeShape])])),
+    nodeGroups: entriesOf(props.nodeGroups)[0],
+    selfManagedGroups: entriesOf(props.selfManagedGroups)[0],
+    fargateProfiles: entriesOf(props.fargateProfiles)[0],
+    autoMode: props.autoMode || undefined,
   };
   for (const [key, value] of Object.entries(given)) {
     if (value === undefined) continue;

@@ -4,6 +4,7 @@ import type { Report } from '../files/report';
 import { minorOf } from '../versions/kubernetes';
 import { partitionOf } from '../versions/regions';
 import type { ComputeFacts } from './compute/compute';
+import { matches } from './compute/fargate';
 import { ACCOUNT_ID } from './deferred';
 import { matching } from './fields';
 import { globalName } from './names';
@@ -87,10 +88,11 @@ export function resolveWorkloadRole(
   };
 }
 
-/** The profiles' selectors that can put pods of this namespace on Fargate. */
+/** The profiles' selectors that can put pods of this namespace on Fargate, other than CoreDNS's. */
 export function selectorsFor(namespace: string, { fargateSelectors }: ComputeFacts): ComputeFacts['fargateSelectors'] {
-  const patternOf = (glob: string): RegExp => new RegExp(`^${glob.replaceAll('*', '.*').replaceAll('?', '.')}$`);
-  return fargateSelectors.filter((selector) => patternOf(selector.namespace).test(namespace));
+  return fargateSelectors.filter(
+    (selector) => matches(selector.namespace, namespace) && selector.labels?.['k8s-app'] !== 'kube-dns',
+  );
 }
 
 function chooseMethod(asked: Method | undefined, subject: Subject, cluster: RoleSurroundings, report: Report): Method {
@@ -103,8 +105,7 @@ function chooseMethod(asked: Method | undefined, subject: Subject, cluster: Role
     (minor < FIRST_WITH_POD_IDENTITY ? `Pod Identity needs Kubernetes 1.${FIRST_WITH_POD_IDENTITY}.` : undefined);
   if (asked === 'pod-identity' && obstacle) report.error(obstacle, 'Remove method, and IRSA is used.');
   if (obstacle) return 'irsa';
-  if (asked) return asked;
-  return (selectors.length > 0 ? 'irsa' : cluster.method) ?? (minor < FIRST_BY_DEFAULT ? 'irsa' : 'pod-identity');
+  return asked ?? cluster.method ?? (selectors.length > 0 || minor < FIRST_BY_DEFAULT ? 'irsa' : 'pod-identity');
 }
 
 /** What the roles of a cluster need together. */

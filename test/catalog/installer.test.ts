@@ -8,7 +8,16 @@ import { configMap } from '../support/objects';
 const LBC = 'aws-load-balancer-controller';
 const releasesOf = ({ platform }) => Object.values(platform.resource.helm_release ?? {});
 
+const onFargate = (selector) => ({
+  nodeGroups: {},
+  fargateProfiles: { system: { selectors: [{ namespace: 'kube-system', ...selector }] } },
+});
+
 refuses([
+  [{ ...onFargate({ labels: { 'k8s-app': 'kube-dns' } }), catalog: { [LBC]: {} } }, /has nowhere to run/],
+  [{ ...onFargate({}), catalog: { karpenter: { install: false }, 'argo-cd': {} } }, /argo-cd has nowhere to run/],
+  [{ ...onFargate({}), catalog: { karpenter: { defaultNodePool: false }, 'argo-cd': {} } }, /before your node pools/],
+  [{ catalog: { 'aws-ebs-csi-driver': { after: [] } } }, /takes no after/],
   [{ catalog: { karpentr: {} } }, /Did you mean "karpenter"/],
   [{ catalog: { 'argo-cd': { version: 'latest' } } }, /version: "latest" is not an exact chart version/],
   [{ catalog: { 'argo-cd': { hostedZoneIds: ['Z1'] } } }, /argo-cd takes no hostedZoneIds/],
@@ -72,7 +81,14 @@ test("entries go by stage, and before all of the user's but those that they wait
   expect(inOrder.slice(1).filter((later, index) => !graph.waitsFor(later, inOrder[index]))).toEqual([]);
   expect(graph.waitsFor('release_default_app', 'storageclass_gp3')).toBe(true);
   expect(graph.waitsFor('release_argocd_argo-cd', 'configmap_early')).toBe(true);
+  expect(graph.waitsFor('configmap_early', `release_kube-system_${LBC}`)).toBe(true);
   expect(graph.hasCycle()).toBe(false);
+});
+
+test('two entries that each wait for a manifest make no cycle', () => {
+  const catalog = { 'argo-cd': { after: ['manifests.a'] }, 'metrics-server': { after: ['manifests.b'] } };
+  const manifests = { a: { objects: [configMap('a')] }, b: { objects: [configMap('b')] } };
+  expect(graphOf(stacksOf({ catalog, manifests }).platform).hasCycle()).toBe(false);
 });
 
 test('a record of your own works like one of the kit', () => {

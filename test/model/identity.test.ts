@@ -48,6 +48,10 @@ refuses([
   ],
   [{ ...web({ ...READ, method: 'pod-identity' }), version: '1.23' }, /Pod Identity needs Kubernetes 1.24/],
   [{ addons: { 'eks-pod-identity-agent': false } }, /aws-node gets its role by Pod Identity/],
+  [
+    { existing: true, nodeGroups: {}, addons: { 'vpc-cni': { adopt: 'managed', method: 'irsa' } } },
+    /would keep running after a destroy/,
+  ],
   [{ addons: { coredns: READ } }, /knows no service account of coredns/],
   [{ workloadIdentity: { method: 'irsa', createOidcProvider: false } }, /nobody else can register the issuer/],
 ]);
@@ -63,6 +67,8 @@ test('IRSA is used where Pod Identity cannot work, or is asked for', () => {
     'aws-node': 'pod-identity',
     web: 'pod-identity',
   });
+  const some = { ...web(READ), ...fargate({ namespace: 'shop', labels: { a: 'b' } }) };
+  expect(methodsOf({ ...some, workloadIdentity: { method: 'pod-identity' } }).web).toBe('pod-identity');
   expect(methodsOf({ ...web(READ), workloadIdentity: { method: 'irsa' } })).toEqual({
     'aws-node': 'irsa',
     web: 'irsa',

@@ -62,6 +62,7 @@ const project = new Project(clusterName, {
   ...SMALL,
   protect: false,
   nodeGroups: { default: {}, gpu: { instanceTypes: ['g5.xlarge'], minSize: 1 } },
+  addons: { 'vpc-cni': { method: 'irsa' } },
   catalog,
   serviceAccounts,
   charts: { web: { path: 'charts/web' } },
@@ -122,7 +123,6 @@ test('each caller of AWS has a role of its own, and the nodes keep no such right
     'cert-manager/cert-manager',
     'external-dns/external-dns',
     'kube-system/aws-load-balancer-controller',
-    'kube-system/aws-node',
     'kube-system/cluster-autoscaler',
     'kube-system/ebs-csi-controller-sa',
     'kube-system/karpenter',
@@ -134,7 +134,6 @@ test('each caller of AWS has a role of its own, and the nodes keep no such right
     policies: ['AmazonSQSReadOnlyAccess'],
     statements: [{ Effect: 'Allow', Action: 's3:GetObject', Resource: ownFiles }],
   });
-  expect((await roleAt(roles['kube-system/aws-node'])).policies).toEqual(['AmazonEKS_CNI_Policy']);
   expect((await roleAt(roles['kube-system/ebs-csi-controller-sa'])).policies).toEqual(['AmazonEBSCSIDriverPolicy']);
   expect(JSON.stringify((await roleAt(roles['external-dns/external-dns'])).statements)).toContain(
     `hostedzone/${hostedZoneIds[0]}`,
@@ -266,15 +265,17 @@ test('destroy deletes what a controller looks after while that controller is the
   expect((await get('/api/v1/secrets?labelSelector=owner%3Dhelm')).items).toEqual([]);
 });
 
-test('then the entries can go, and leave nothing in AWS', async () => {
+test('then the entries can go and leave nothing in AWS, and the CNI can move to Pod Identity', async () => {
   const ours = async () =>
     (await project.sandbox.leftovers(REGION)).filter(
       ({ kind, id }) => /queue|rule|profile|oidc/i.test(kind) || /full-(?!cluster|default|gpu|team)/.test(id),
     );
   expect((await ours()).length).toBeGreaterThan(15);
-  await project.deploy('cluster', { catalog: {}, serviceAccounts: {} });
+  await project.deploy('cluster', { catalog: {}, serviceAccounts: {}, addons: {} });
   expect(await ours()).toEqual([{ kind: 'role', id: expect.stringContaining('full-kube-system-aws-node-') }]);
-  expect(Object.keys(await associations()).sort()).toEqual(['kube-system/aws-node', 'team/reports']);
+  const roles = await associations();
+  expect(Object.keys(roles).sort()).toEqual(['kube-system/aws-node', 'team/reports']);
+  expect((await roleAt(roles['kube-system/aws-node'])).policies).toEqual(['AmazonEKS_CNI_Policy']);
   expect((await project.eks.listAddons({ clusterName })).addons.sort()).toEqual([
     'coredns',
     'eks-pod-identity-agent',

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { ROOT } from './files';
 
@@ -32,7 +33,7 @@ export async function failure(running) {
 }
 
 export function runTypeScript(file, args = [], options = {}) {
-  return run(process.execPath, ['-r', 'tsx/cjs', file, ...args], options);
+  return run(process.execPath, ['-r', join(ROOT, 'register'), file, ...args], options);
 }
 
 export async function until(condition, what) {

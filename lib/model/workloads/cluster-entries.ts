@@ -16,7 +16,7 @@ export function clusterEntries(cluster: ClusterModel, context: ManifestContext, 
       (entry) => ({
         ...entry,
         id,
-        base: true,
+        base: 'whole',
       }),
     );
 
