@@ -1,8 +1,7 @@
 import * as path from 'node:path';
 import { type Layout, writePrivate } from './layout';
 import { nodeCommand } from './processes';
-
-const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+import { quote } from './shell';
 
 /** Puts the state guard in front of terraform and tofu. `exec` leaves signals and the terminal to the real program. */
 export function writeShims(layout: Layout): void {

@@ -5,6 +5,8 @@ export interface Tool {
   readonly packages: readonly string[];
   /** The programs to expose. The rest, such as a bundled Python, stays off PATH. */
   readonly programs: readonly string[];
+  /** Raised when an install is laid out anew, so that caches do not keep the old one. */
+  readonly layout?: number;
 }
 
 /** Provider versions by source address. They match the prebuilt CDKTF bindings. */
@@ -35,6 +37,7 @@ const TOOLS = {
   providers: {
     packages: Object.entries(PROVIDERS).map(([source, v]) => `terraform-provider-${source.split('/')[1]}=${v}`),
     programs: [],
+    layout: 2,
   },
   moto: { packages: ['moto=5.1.22', 'flask', 'flask-cors'], programs: ['python'] },
   etcd: { packages: ['etcd=3.4.16'], programs: ['etcd'] },

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { quote } from '../host/shell';
 import { PROVIDERS } from './catalog';
 
 /** The hosts that a short source address stands for in Terraform and in OpenTofu. They only name folders here. */
@@ -12,7 +13,8 @@ export function cliConfigFile(prefix: string): string {
 
 /**
  * Lays the installed providers out as an unpacked filesystem mirror, which `init` links to instead of copying.
- * The files are hard links because Terraform does not follow symbolic ones while it searches a mirror.
+ * Each is a script that starts the real program, because every Terraform command hashes its providers' files, and
+ * that of AWS has 1.2 GB.
  */
 export function buildMirror(prefix: string): void {
   const mirror = path.join(prefix, 'mirror');
@@ -24,7 +26,8 @@ export function buildMirror(prefix: string): void {
         const target = path.join(mirror, host, source, version, platform);
         fs.mkdirSync(target, { recursive: true });
         for (const file of fs.readdirSync(path.join(installed, platform))) {
-          fs.linkSync(path.join(installed, platform, file), path.join(target, file));
+          const script = `#!/bin/sh\nexec ${quote(path.join(installed, platform, file))} "$@"\n`;
+          fs.writeFileSync(path.join(target, file), script, { mode: 0o755 });
         }
       }
     }
