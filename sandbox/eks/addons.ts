@@ -89,14 +89,15 @@ async function updateAddon(context: Context, input: sdk.UpdateAddonRequest): Pro
   const { description } = addon;
   const { addonName } = description;
   const { podIdentityAssociations: associations } = input;
+  // EKS takes an empty ARN for one of another account, so an add-on cannot give up its IRSA role.
+  check(input.serviceAccountRoleArn !== '', 'Cross-account pass role is not allowed.', 'AccessDeniedException');
   const next = {
     addonName,
     addonVersion: input.addonVersion
       ? chooseAddonVersion(addonName, input.addonVersion, cluster.description.version)
       : description.addonVersion,
     configurationValues: input.configurationValues ?? description.configurationValues,
-    // An empty text takes the role away.
-    serviceAccountRoleArn: (input.serviceAccountRoleArn ?? description.serviceAccountRoleArn) || undefined,
+    serviceAccountRoleArn: input.serviceAccountRoleArn ?? description.serviceAccountRoleArn,
   };
   parseConfiguration(addonName, next.configurationValues);
   await checkAssociations(context.eks, cluster, { ...description, ...next }, associations ?? []);

@@ -175,6 +175,7 @@ describe('Pod Identity', () => {
     await eks.createAddon({ clusterName, addonName, podIdentityAssociations });
     const { addonArn, podIdentityAssociations: arns } = await addon(addonName);
     expect(await listed()).toMatchObject([{ associationArn: arns[0], ownerArn: addonArn }]);
+    await expect(eks.updateAddon({ clusterName, addonName, serviceAccountRoleArn: '' })).rejects.toThrow(/pass role/);
     await eks.deleteAddon({ clusterName, addonName });
     await until(async () => (await listed()).length === 0, 'the association is gone');
   });
