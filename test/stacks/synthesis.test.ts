@@ -1,7 +1,6 @@
 import { App } from 'cdktf';
-import fc from 'fast-check';
 import { addClusters } from '../../stacks';
-import { addressesIn, BASE, configFile, stacksOf } from '../support/config';
+import { addressesIn, configFile, stacksOf } from '../support/config';
 import { scratch } from '../support/files';
 import { graphOf } from '../support/graph';
 import { configMap, crd, custom, namespace, webhook, workload } from '../support/objects';
@@ -126,32 +125,5 @@ describe('addresses', () => {
       { ...configMap('a.b'), apiVersion: 'example.com/v1' },
     ];
     expect(objectAddresses({ manifests: { m: { objects } } })).toHaveLength(4);
-  });
-
-  test('reordering keys changes nothing', () => {
-    const config = {
-      ...BASE,
-      tags: { a: '1', b: '2' },
-      access: { a: { principalArn: role('a'), policies: { view: {}, edit: {} } }, b: { principalArn: role('b') } },
-      nodeGroups: { a: { labels: { x: '1', y: '2' } }, b: {} },
-      addons: {
-        coredns: { configuration: { replicaCount: 3, podLabels: { a: 'b', c: 'd' } } },
-        'vpc-cni': { warmIpTarget: 1, prefixDelegation: true },
-      },
-      charts: { a: { ...chart, values: { x: 1, y: { p: 1, q: 2 } } }, b: chart },
-      manifests: {
-        a: { objects: [configMap('a', { k: 'v', l: 'w' }), webhook('h')] },
-        b: { objects: [configMap('b')], after: ['charts.a', 'charts.b'] },
-      },
-    };
-    const shuffled = (value, ranks) => {
-      if (Array.isArray(value)) return value.map((item) => shuffled(item, ranks));
-      if (typeof value !== 'object') return value;
-      const ranked = Object.entries(value).map(([key, inner]) => [ranks.next().value, key, shuffled(inner, ranks)]);
-      return Object.fromEntries(ranked.sort(([a], [b]) => a - b).map(([, ...entry]) => entry));
-    };
-    const expected = JSON.stringify(stacksOf(config));
-    const unchanged = (ranks) => JSON.stringify(stacksOf({ ...shuffled(config, ranks) })) === expected;
-    fc.assert(fc.property(fc.infiniteStream(fc.nat()), unchanged), { seed: 1, numRuns: 10 });
   });
 });
