@@ -75,6 +75,13 @@ const CALLERS = new Map<string, Caller>([
   ],
 ]);
 
+/** The add-on whose service account this is. */
+export function addonOwning(namespace: string, serviceAccount: string): string | undefined {
+  return [...CALLERS].find(
+    ([, caller]) => caller.namespace === namespace && caller.serviceAccount === serviceAccount,
+  )?.[0];
+}
+
 const DESCRIBED = ['Instances', 'InstanceTypes', 'NetworkInterfaces', 'SecurityGroups', 'Subnets', 'Tags'];
 
 /** AWS has no managed policy for the VPC CNI on IPv6, so its actions are those that the CNI's documentation lists. */
