@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import kit from '../../package.json';
 import { FOLDER as LOADER_CACHE } from '../../register/cache';
 import { emptyPlans } from './empty-plan';
@@ -46,7 +47,7 @@ function tenfold(what, few, repeat, synth) {
 export const GROUPS = {
   one(folder, repeat) {
     const synth = kitSynth(folder, 1);
-    rmSync(LOADER_CACHE, { recursive: true, force: true });
+    for (const name of readdirSync(LOADER_CACHE)) rmSync(join(LOADER_CACHE, name), { recursive: true, force: true });
     const first = synth();
     const [own, peer] = sideBySide(repeat, synth, peerSynth(folder, 1));
     const [again, bare] = sideBySide(3 * repeat, synth, () => probedNode(['-e', "require('cdktf')"]));

@@ -62,6 +62,7 @@ async function synthAndTest(way) {
   await succeed(sh('npx', '--no', 'cdktf', 'synth'));
   expect(readdirSync(join(projects[way], 'cdktf.out/stacks'))).toEqual(['demo-cluster', 'demo-platform']);
   expect((await succeed(sh('npm', 'test'))).output).toContain('1 snapshot written');
+  expect((await sh('npx', '--no', 'eks-kit', 'kubeconfig', 'unknown')).code).toBe(2);
 }
 
 test('from the tarball, cdktf synth and the snapshot test work', () => synthAndTest('tarball'));
