@@ -8,7 +8,7 @@ import { Construct } from 'constructs';
 import type { Role } from '../identity/role';
 import type { ClusterModel } from '../model/cluster';
 import type { SelfManagedGroupModel } from '../model/compute/self-managed-groups';
-import { isToken } from '../model/fields';
+import { entriesOf, isToken } from '../model/fields';
 import { fitted } from '../model/names';
 import { addressOf, declare, nameFor, nameIn } from '../terraform/addresses';
 import { remember } from '../terraform/blocks';
@@ -79,7 +79,7 @@ export class SelfManagedGroup extends Construct {
       },
       // Balancing zones ends nodes without draining them.
       suspendedProcesses: ['AZRebalance'],
-      tag: Object.entries(textMap(group.groupTags)).map(([key, value]) => ({ key, value, propagateAtLaunch: false })),
+      tag: entriesOf(textMap(group.groupTags)).map(([key, value]) => ({ key, value, propagateAtLaunch: false })),
       dependsOn: placement.dependsOn,
       // The live size is an autoscaler's. Auto Scaling itself moves it when the limits pass it.
       lifecycle: { createBeforeDestroy: true, ignoreChanges: ['desired_capacity'] },

@@ -256,6 +256,11 @@ describe('Fargate', () => {
     },
   );
 
+  test("does not do away with the CNI of Karpenter's nodes", () => {
+    const config = { ...fargateOnly({ namespace: '*' }), catalog: { karpenter: {} }, addons: { 'vpc-cni': false } };
+    expect(errorsOf(config)).toEqual([expect.stringMatching(/Without a CNI/)]);
+  });
+
   test('the order of selectors changes nothing', () => {
     const selectors = [{ namespace: 'a' }, { namespace: 'b' }];
     expect(stacksOf(profile({ selectors }))).toEqual(stacksOf(profile({ selectors: selectors.toReversed() })));

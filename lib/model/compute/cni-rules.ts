@@ -4,7 +4,7 @@ import { isNitro } from '../../versions/images';
 import type { AddonModel } from '../addons';
 import { isMap } from '../fields';
 import type { NetworkModel } from '../network';
-import type { ComputeModel } from './compute';
+import type { ComputeModel, ComputeSurroundings } from './compute';
 
 /** How the VPC CNI gives pods their addresses, which decides how many fit on a node. */
 export interface Addressing {
@@ -25,10 +25,10 @@ export function addressingOf(cni: AddonModel | undefined, { ipv6 }: NetworkModel
 export function checkCni(
   cni: AddonModel | undefined,
   { nodeGroups, selfManagedGroups, groups, autoMode }: ComputeModel,
-  network: NetworkModel,
+  { network, launchesNodes }: ComputeSurroundings,
   report: Report,
 ): void {
-  if (!cni && groups.length > 0) {
+  if (!cni && (groups.length > 0 || launchesNodes)) {
     report.at('addons', 'vpc-cni').error('Without a CNI, nodes never become ready.', 'Remove vpc-cni: false.');
   } else if (!cni && network.kind === 'new' && network.podCidr) {
     const cause = 'Only the vpc-cni add-on puts pods into this range, and the cluster has none.';

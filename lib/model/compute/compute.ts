@@ -48,6 +48,8 @@ export interface ComputeSurroundings extends Surroundings {
   readonly name: string;
   readonly existing: boolean;
   readonly addons: readonly AddonModel[];
+  /** A catalogue entry starts nodes. */
+  readonly launchesNodes: boolean;
 }
 
 export interface ComputeModel {
@@ -82,7 +84,7 @@ export function resolveCompute(
   if (cluster.existing || report.isMuted('existing')) return compute;
 
   checkSharedRoles(compute, props.access, report);
-  checkCni(addon('vpc-cni'), compute, cluster.network, report);
+  checkCni(addon('vpc-cni'), compute, cluster, report);
   warnOfWaitingAddons(compute, cluster.addons, report);
   const coredns = addon('coredns');
   // With a kind left out for its own mistakes, CoreDNS would seem to have nowhere to run.
