@@ -7,10 +7,13 @@ import { adminAdded } from './rules/admin-added';
 import { autoModeOff } from './rules/auto-mode-off';
 import { clusterCreated } from './rules/cluster-created';
 import { clusterReplaced } from './rules/cluster-replaced';
+import { credentialsRemoved } from './rules/credentials-removed';
 import { endpointChanged } from './rules/endpoint-changed';
 import { groupReplaced } from './rules/group-replaced';
+import { logsExpired } from './rules/logs-expired';
 import { nodesRolled } from './rules/nodes-rolled';
 import { objectDeleted } from './rules/object-deleted';
+import { permissionsChanged } from './rules/permissions-changed';
 import { podsEvicted } from './rules/pods-evicted';
 import { protectionOff } from './rules/protection-off';
 import { releaseDeleted } from './rules/release-deleted';
@@ -32,6 +35,9 @@ export const RULES: readonly Rule[] = [
   releaseDeleted,
   objectDeleted,
   addonDeleted,
+  credentialsRemoved,
+  permissionsChanged,
+  logsExpired,
   versionMoved,
   resourceDeleted,
 ];
@@ -62,6 +68,7 @@ const KINDS: Readonly<Record<string, string>> = {
   aws_eks_fargate_profile: 'Fargate profile',
   aws_eks_addon: 'add-on',
   aws_eks_access_policy_association: 'access grant',
+  aws_eks_pod_identity_association: 'Pod Identity association',
   helm_release: 'Helm release',
   kubectl_manifest: 'Kubernetes object',
 };

@@ -85,9 +85,13 @@ export function readChanges({ resource_changes: all = [] }: FullPlan): Change[] 
   });
 }
 
-/** An object's wait, or a release's record. */
-function isCompanion({ type, name }: PlannedChange): boolean {
-  return type === 'kubectl_manifest' && /^wait_.*_[0-9a-f]{8}$|^release_.*_(mark|recover)$/.test(name);
+/** An object's wait, a release's record, or the tag that says that a catalogue entry is installed. */
+function isCompanion({ type, name, before, after }: PlannedChange): boolean {
+  const { apply_only: applyOnly, key } = { ...after, ...before };
+  if (type === 'aws_ec2_tag') return String(key).startsWith('eks-kit/installed/');
+  // An object of the kind Wait has such a name too.
+  const isWait = /^wait_.*_[0-9a-f]{8}$/.test(name) && applyOnly === true;
+  return type === 'kubectl_manifest' && (isWait || /^release_.*_(mark|recover)$/.test(name));
 }
 
 function isNested(value: unknown): value is Record<string, unknown> {

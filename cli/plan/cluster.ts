@@ -49,6 +49,9 @@ export async function planCluster(
 }
 
 const NO_CLUSTER = 'Its cluster does not exist yet.';
+/** Unlike one without a cluster, such a stack has things to lose. */
+export const NOT_ADMITTED =
+  'aws.planRoleArn may read the cluster only after this is deployed. Until then, plan with --no-plan-role.';
 
 /** Why the platform stack cannot be planned until this plan of the cluster stack is deployed. */
 function obstacleIn({ changes }: Planned, { planRoleArn }: Stack): string | undefined {
@@ -63,9 +66,7 @@ function obstacleIn({ changes }: Planned, { planRoleArn }: Stack): string | unde
       change.will('principal_arn') === planRoleArn &&
       change.will('policy_arn').endsWith('/AmazonEKSAdminViewPolicy'),
   );
-  return admitsRole
-    ? 'aws.planRoleArn may read the cluster only after this is deployed. Until then, plan with --no-plan-role.'
-    : undefined;
+  return admitsRole ? NOT_ADMITTED : undefined;
 }
 
 function resultOf({ name }: Stack, { errors, warnings }: Planned): StackResult {

@@ -3,6 +3,8 @@ import { printable, shortened } from './phrase';
 const SECRET_VARIABLES = /^TF_VAR_|SECRET|PASSWORD|TOKEN|PROXY_URL$/;
 /** Shorter values, such as `true`, would blank ordinary words. */
 const MIN_SECRET_LENGTH = 6;
+/** The user and password in the URL of a proxy or a chart repository. */
+const URL_LOGIN = /(?<=:\/\/)[^\s/]+(?=@)/g;
 const MAX_LENGTH = 1500;
 
 const PROTECTED =
@@ -50,7 +52,9 @@ export function safe(message: string): string {
     .flatMap(([name, value = '']) => (SECRET_VARIABLES.test(name) && value.length >= MIN_SECRET_LENGTH ? value : []))
     .flatMap((value) => [value, JSON.stringify(value).slice(1, -1), Buffer.from(value).toString('base64')])
     .sort((a, b) => b.length - a.length);
-  const hidden = secrets.reduce((text, secret) => text.replaceAll(secret, '(sensitive)'), message);
+  const hidden = secrets
+    .reduce((text, secret) => text.replaceAll(secret, '(sensitive)'), message)
+    .replace(URL_LOGIN, '(sensitive)');
   const lines = hidden.split(/\r?\n/).map((line) => printable(line.replaceAll('\t', '  ').trimEnd()));
   return shortened(lines.filter(Boolean).join('\n'), MAX_LENGTH);
 }

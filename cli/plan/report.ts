@@ -1,5 +1,5 @@
 import type { Count } from './assess';
-import type { ClusterResult } from './cluster';
+import { NOT_ADMITTED, type ClusterResult } from './cluster';
 import type { Orphan, OrphanSearch } from './orphans';
 import { counted, plain, say, type Phrase } from './phrase';
 import { LEVELS } from './rule';
@@ -37,6 +37,7 @@ export function worstFirst(clusters: readonly ClusterResult[]): ClusterResult[] 
 export function exitCodeOf({ clusters }: PlanReport, failOn?: FailOn): number {
   const fails = (cluster: ClusterResult): boolean => {
     if (outcomeOf(cluster) === 'failed') return true;
+    if (failOn && cluster.stacks.some(({ reasons }) => reasons.includes(NOT_ADMITTED))) return true;
     if (failOn === 'change') return outcomeOf(cluster) !== 'unchanged';
     return failOn !== undefined && OUTCOMES.indexOf(outcomeOf(cluster)) <= OUTCOMES.indexOf(failOn);
   };

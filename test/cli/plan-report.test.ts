@@ -99,6 +99,12 @@ test("in Markdown, users' text is only ever code, and changes nothing around it"
   );
 });
 
+test('an error shows no login from a URL', () => {
+  expect(safe('Get "https://bob:p@ss@charts.example/index.yaml" for oci://a.example/b@sha256:1')).toBe(
+    'Get "https://(sensitive)@charts.example/index.yaml" for oci://a.example/b@sha256:1',
+  );
+});
+
 describe('a comment fits', () => {
   const many = Array.from({ length: 100 }, (_, index) => deleted(`${'é'.repeat(200)}${index}`));
   const { findings } = cluster('any', [...many, upgraded]);

@@ -162,11 +162,106 @@ test.each([
     [create(GRANT, grant('ClusterAdmin')), create(GRANT, grant('View'))],
     `risky: ${ALICE} becomes an admin, with AmazonEKSClusterAdminPolicy on the whole cluster.`,
   ],
+  [
+    [remove(ENTRY, { principal_arn: ALICE, type: 'EC2_LINUX' })],
+    `destructive: Nodes with the role ${ALICE} lose all access to the cluster.`,
+  ],
+  [
+    [
+      remove(ENTRY, { principal_arn: ALICE, type: 'EC2_LINUX' }),
+      update('aws_iam_instance_profile.eks_self_managed_gpu', { role: 'alice' }, { role: 'bob' }),
+    ],
+    `risky: Running nodes get another role in place of ${ALICE}.`,
+  ],
 ])('access %#', (changes, expected) => {
   expect(told(...changes)).toEqual([expected]);
 });
 
+test('an admin who becomes a cluster admin loses nothing, but one who goes the other way does', () => {
+  const levels = (from, to) =>
+    judge(remove(GRANT, grant(from)), create(GRANT, grant(to))).findings.map(({ level }) => level);
+  expect(levels('Admin', 'ClusterAdmin')).toEqual(['notable', 'risky']);
+  expect(levels('ClusterAdmin', 'Admin')).toEqual(['destructive', 'risky']);
+});
+
+describe('the credentials of workloads', () => {
+  const NAME = 'eks_pods_shop_web_0a1b2c3d';
+  const [ROLE, LINK, INLINE] = ['iam_role', 'eks_pod_identity_association', 'iam_role_policy'].map(
+    (type) => `aws_${type}.${NAME}`,
+  );
+  const detached = remove(`aws_iam_role_policy_attachment.${NAME}_ReadOnlyAccess`, { policy_arn: 'arn:p' });
+  const role = { name: 'web', arn: 'arn:a', assume_role_policy: '{"Service":"pods.eks.amazonaws.com"}' };
+  const link = { namespace: 'shop', service_account: 'web', role_arn: 'arn:a' };
+  const addon = { addon_name: 'vpc-cni', pod_identity_association: [{ role_arn: 'arn:a' }] };
+  const unknownTrust = { after_unknown: { assume_role_policy: true } };
+
+  test.each([
+    [
+      [remove(LINK, link), remove(ROLE, role), remove(INLINE, {}), detached],
+      'destructive: The IAM role web of the service account shop/web is deleted. Its pods lose their AWS credentials.',
+    ],
+    [
+      [remove(LINK, link)],
+      'destructive: The service account shop/web loses the IAM role arn:a. Its pods lose their AWS credentials.',
+    ],
+    [
+      [update(LINK, link, { role_arn: 'arn:b' })],
+      'risky: The service account shop/web gets the IAM role arn:b in place of arn:a.',
+    ],
+    [
+      [remove(LINK, link), update(ROLE, role, { assume_role_policy: null }, unknownTrust)],
+      'risky: The service account shop/web switches to IRSA. Until they restart, its pods lose their AWS credentials.',
+    ],
+    [
+      [update('aws_eks_addon.eks_vpc-cni', addon, { pod_identity_association: [] })],
+      'destructive: The add-on vpc-cni loses the IAM role arn:a. Its pods lose their AWS credentials.',
+    ],
+    [
+      [remove('aws_iam_openid_connect_provider.eks', {})],
+      'destructive: The OIDC provider is deleted. Pods that use IRSA lose their AWS credentials.',
+    ],
+    [[detached], 'risky: The service account shop/web loses the IAM policy arn:p.'],
+    [[remove(INLINE, {})], 'risky: The service account shop/web loses its IAM statements.'],
+    [
+      [update(INLINE, { policy: 'a' }, { policy: 'b' })],
+      'notable: The IAM statements of the service account shop/web change.',
+    ],
+  ])('%#', (changes, expected) => {
+    expect(told(...changes)).toEqual([expected]);
+  });
+
+  test('tags, a new role and a first role for an add-on are harmless', () => {
+    const tags = { tags: { team: 'shop' } };
+    expect(
+      told(
+        update(ROLE, role, tags),
+        update(LINK, link, tags),
+        update('aws_eks_addon.eks_vpc-cni', addon, tags),
+        create(ROLE, role),
+        create(LINK, link),
+        update('aws_eks_addon.eks_vpc-cni', { pod_identity_association: [] }, addon),
+      ),
+    ).toEqual([]);
+  });
+});
+
 test.each([
+  [90, 7, true],
+  [0, 365, true],
+  [7, 90, false],
+  [90, 0, false],
+  [90, 90, false],
+])('a log retention from %i to %i days', (from, to, loses) => {
+  expect(
+    told(update('aws_cloudwatch_log_group.eks', { name: 'a', retention_in_days: from }, { retention_in_days: to })),
+  ).toEqual(loses ? [`destructive: The log group a loses all that is older than ${to} days.`] : []);
+});
+
+test.each([
+  [
+    remove('kubectl_manifest.wait_a_0a1b2c3d', { kind: 'Wait', name: 'a', apply_only: false }),
+    'destructive: Wait a is deleted.',
+  ],
   [
     remove('kubectl_manifest.a', { kind: 'Namespace', name: 'shop', id: '/api/v1/namespaces/shop' }),
     'destructive: Namespace shop is deleted, with everything in it.',
@@ -207,6 +302,7 @@ test("the kit's bookkeeping is neither told nor counted", () => {
     judge(
       replace('terraform_data.eks_nodes_web_template_version', {}, { input: 2 }),
       remove('terraform_data.release_default_shop_0a1b2c3d_claim', {}),
+      remove('aws_ec2_tag.eks_installed_karpenter', { key: 'eks-kit/installed/karpenter' }),
       remove('kubectl_manifest.release_default_shop_0a1b2c3d_mark', {}),
       replace('kubectl_manifest.wait_deployment_shop_web_0a1b2c3d', { apply_only: true }, {}),
     ),

@@ -1,3 +1,4 @@
+import { CLUSTER_ADMIN } from '../../../lib/model/access';
 import type { Change } from '../change';
 import { isAdminGrant, isGrant, policyOf } from '../grants';
 import { listOf, say } from '../phrase';
@@ -10,8 +11,13 @@ export const accessRemoved: Rule = {
     if (!isEntry && !isGrant(change)) return undefined;
     const principal = change.was('principal_arn');
     const own = plan.filter((other) => other.destroys && other.was('principal_arn') === principal);
+    if (isEntry && change.destroys && !['', 'STANDARD'].includes(change.was('type')))
+      return nodesCutOff(principal, plan);
     if (isEntry) return change.destroys ? entryRemoved(principal, own) : groupsRemoved(principal, change);
     if (!change.destroys || own.some((other) => !isGrant(other))) return undefined;
+    if (plan.some((other) => makesClusterAdmin(other, principal))) {
+      return { level: 'notable', message: say`${principal} no longer needs ${policyOf(change, 'before')}.` };
+    }
 
     const keeps = change.action === 'replace';
     const rest = keeps ? say`, and gets ${policyOf(change, 'after')}` : [];
@@ -22,6 +28,24 @@ export const accessRemoved: Rule = {
     };
   },
 };
+
+function makesClusterAdmin(grant: Change, principal: string): boolean {
+  const isNew = isGrant(grant) && grant.action === 'create' && grant.will('principal_arn') === principal;
+  return isNew && isAdminGrant(grant, 'after') && grant.will('policy_arn').endsWith(`/${CLUSTER_ADMIN}`);
+}
+
+function nodesCutOff(principal: string, plan: readonly Change[]): Risk {
+  const getAnother = plan.some(
+    (profile) =>
+      profile.type === 'aws_iam_instance_profile' &&
+      profile.action === 'update' &&
+      profile.differs('role') &&
+      principal.endsWith(`/${profile.was('role')}`),
+  );
+  return getAnother
+    ? { level: 'risky', message: say`Running nodes get another role in place of ${principal}.` }
+    : { level: 'destructive', message: say`Nodes with the role ${principal} lose all access to the cluster.` };
+}
 
 function entryRemoved(principal: string, own: readonly Change[]): Risk {
   const covers = own.filter(isGrant);
