@@ -3,11 +3,12 @@ import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { PLAN_ROLE_VARIABLE } from '../../lib/model/identity';
-import { Interrupted, runProgram, type Finished } from '../upgrade/programs';
+import type { Finished } from '../upgrade/programs';
 import { readChanges, type Change, type FullPlan } from './change';
 import { readDiagnostics, safe, type Diagnostics } from './diagnostics';
 import type { Stack } from './fleet';
 import { lostState } from './lost-state';
+import { ReadOnlyTerraform } from './terraform';
 
 const NO_CHANGES = 0;
 const HAS_CHANGES = 2;
@@ -18,19 +19,15 @@ export interface Planned extends Diagnostics {
   readonly changes: readonly Change[];
 }
 
-type Terraform = (...args: string[]) => Promise<Finished>;
-
 /** Plans stacks with Terraform, any number at once. It takes no lock and writes no state. */
 export class Planner {
   /** Terraform's plugin cache is not safe for two writers. */
   private readonly oneAtATime = pLimit(1);
-  /** Once set, nothing that is still queued starts. */
-  private interruption?: Interrupted;
+  private readonly terraform: ReadOnlyTerraform;
 
-  constructor(
-    private readonly program: string,
-    private readonly timeoutMinutes: number,
-  ) {}
+  constructor(program: string, timeoutMinutes: number) {
+    this.terraform = new ReadOnlyTerraform(program, timeoutMinutes);
+  }
 
   async plan(stack: Stack): Promise<Planned> {
     // A plan holds secrets; only its owner can enter this folder.
@@ -46,11 +43,12 @@ export class Planner {
     const stateRole = state.kind === 's3' ? state.planRoleArn : undefined;
     // Terraform remembers the backend's settings here, and a later deploy must not find the read-only role.
     const data = stateRole ? join(scratch, 'data') : resolve(folder, '.terraform');
-    const terraform = this.terraformIn(folder, {
+    const env = {
       ...pluginCache(),
       TF_DATA_DIR: data,
       [`TF_VAR_${PLAN_ROLE_VARIABLE}`]: String(planRoleArn !== undefined),
-    });
+    };
+    const terraform = (...args: string[]): Promise<Finished> => this.terraform.run(folder, env, args);
     const file = join(scratch, 'plan');
     const common = ['-input=false', '-lock=false', '-no-color'];
     const plan = (): Promise<Finished> => terraform('plan', ...common, '-json', '-detailed-exitcode', `-out=${file}`);
@@ -58,7 +56,11 @@ export class Planner {
     let planned = existsSync(data) ? await plan() : undefined;
     if (!planned || (planned.code === 1 && /(terraform|tofu)\s+init/.test(planned.output))) {
       const role = stateRole ? [`-backend-config=assume_role={role_arn=${JSON.stringify(stateRole)}}`] : [];
-      const initialized = await this.oneAtATime(() => terraform('init', ...common, ...role));
+      const init = (...flags: string[]): Promise<Finished> =>
+        this.oneAtATime(() => terraform('init', ...common, ...role, ...flags));
+      let initialized = await init();
+      // The lock file in the output folder is from before the providers' versions were raised.
+      if (initialized.code !== 0 && /init\s+-upgrade/.test(initialized.output)) initialized = await init('-upgrade');
       if (initialized.code !== 0) return { changes: [], errors: [errorIn(initialized)], warnings: [] };
       planned = await plan();
     }
@@ -74,24 +76,6 @@ export class Planner {
     const changes = readChanges(json);
     const lost = lostState(json, changes);
     return { changes: lost.length > 0 ? [] : changes, errors: [...errors, ...lost], warnings };
-  }
-
-  private terraformIn(cwd: string, env: NodeJS.ProcessEnv): Terraform {
-    const timeout = this.timeoutMinutes * 60_000;
-    return async (...args) => {
-      if (this.interruption) throw this.interruption;
-      const started = performance.now();
-      const options = { cwd, env: { ...process.env, ...env }, timeout };
-      const finished = await runProgram(this.program, args, options).catch((error: unknown) => {
-        if (error instanceof Interrupted) this.interruption = error;
-        throw error;
-      });
-      if (performance.now() - started < timeout) return finished;
-      throw new Error(
-        `${this.program} ${args[0]} did not finish in ${this.timeoutMinutes} min.\n` +
-          'Fix: Run "eks-kit doctor" to find what does not answer, or raise --timeout.',
-      );
-    };
   }
 }
 

@@ -14,10 +14,13 @@ const TERRAFORM = `#!/bin/sh
 log() { echo "$*" >> "\${0%/*}/calls"; }
 log "$1 \${PWD##*/} $TF_VAR_eks_kit_use_plan_role $*"
 case $1 in
-  init) mkdir -p "$TF_DATA_DIR" ;;
+  init)
+    if [ -f old-lock ] && [ "\${*%-upgrade}" = "$*" ]; then printf 'Error: must use terraform init\\n-upgrade' >&2; exit 1; fi
+    mkdir -p "$TF_DATA_DIR" ;;
   show) cat plan.json ;;
   plan)
     [ -f hangs ] && exec sleep 600
+    [ -f deaf ] && trap '' INT TERM && exec sleep 600
     sleep 0.1
     log ended
     [ -f errors ] && { cat errors; exit 1; }
@@ -142,6 +145,8 @@ test('a plan role that gets its access entry only with this change leaves the pl
   };
   fleet(['a'], { 'a-cluster/plan.json': planOf(create('aws_eks_access_policy_association.eks', grant)) });
   expect((await plan()).clusters[0].stacks[1]).toMatchObject({ reasons: [expect.stringContaining('--no-plan-role')] });
+  // What is in it may be about to go.
+  expect([(await plan()).code, (await plan('a', { failOn: 'destructive' })).code]).toEqual([0, 1]);
   expect((await plan('a', { planRole: false })).clusters[0].stacks[1].status).toBe('planned');
 });
 
@@ -183,12 +188,25 @@ test('only state that holds resources and has no stack is orphaned', async () =>
   expect((await plan('a')).orphans).toEqual([]);
 });
 
-test('a Terraform that hangs is ended', async () => {
-  const folder = fleet(['a'], { 'a-cluster/hangs': true });
-  const stack = {
-    name: 'a-cluster',
-    folder: join(folder, 'cdktf.out/stacks/a-cluster'),
-    state: { kind: 'other' },
-  } as const;
-  await expect(new Planner(join(folder, 'terraform'), 0.01).plan(stack)).rejects.toThrow(/did not finish in/);
+test('a lock file with older providers is brought up to date, and only then', async () => {
+  fleet(['a'], { 'a-cluster/old-lock': true });
+  const { code, calls } = await plan();
+  expect([code, calls.filter((call) => call.includes('-upgrade'))]).toEqual([
+    0,
+    [expect.stringMatching(/^init a-cluster/)],
+  ]);
 });
+
+test.each(['hangs', 'deaf'])(
+  'a Terraform that does not finish is ended: %s',
+  async (how) => {
+    const folder = fleet(['a'], { [`a-cluster/${how}`]: true });
+    const stack = {
+      name: 'a-cluster',
+      folder: join(folder, 'cdktf.out/stacks/a-cluster'),
+      state: { kind: 'other' },
+    } as const;
+    await expect(new Planner(join(folder, 'terraform'), 0.01).plan(stack)).rejects.toThrow(/did not finish in/);
+  },
+  30_000,
+);
