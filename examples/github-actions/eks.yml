@@ -11,7 +11,8 @@ permissions: {}
 
 # A new push ends the plan of the old one. A deploy is never cut short.
 concurrency:
-  group: eks-${{ github.ref }}
+  # Not github.ref: that is main for a merged pull request, where a new label would then end the deploy.
+  group: eks-${{ github.event.pull_request.number || 'deploy' }}
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 env:
@@ -20,15 +21,22 @@ env:
 
 jobs:
   plan:
-    # A fork's code must not run with a role that reads state and Secrets.
-    if: github.event_name == 'pull_request' && github.event.pull_request.head.repo.full_name == github.repository
+    if: github.event.pull_request.state == 'open'
     runs-on: ubuntu-latest
     timeout-minutes: 45
     permissions:
       contents: read
       id-token: write
       pull-requests: write
+    env:
+      FORK: ${{ github.event.pull_request.head.repo.full_name != github.repository }}
     steps:
+      # A fork's code must not run with a role that reads state and Secrets. A skipped job would pass a required check.
+      - name: Refuse forks
+        if: env.FORK == 'true'
+        run: |
+          echo "::error::Pull requests from forks are not planned. Review it, and push it to a branch here."
+          exit 1
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
@@ -56,16 +64,26 @@ jobs:
           npx --no -- eks-kit plan "${flags[@]}" > "$RUNNER_TEMP/plan.md"
       - name: Comment
         # Also after a failure, so that the plan of an earlier push does not stay.
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && env.FORK != 'true' }}
         env:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.pull_request.number }}
           COMMIT: ${{ github.event.pull_request.head.sha }}
+          MARK: <!-- eks-kit plan -->
         run: |
-          comment="$RUNNER_TEMP/plan.md"
-          [ -s "$comment" ] || echo "No plan could be made. The job's log says why." > "$comment"
-          printf '\nFor %s.\n' "$COMMIT" >> "$comment"
-          gh pr comment "$NUMBER" --repo "$GITHUB_REPOSITORY" --body-file "$comment" --edit-last --create-if-none
+          plan="$RUNNER_TEMP/plan.md"
+          comment="$RUNNER_TEMP/comment.md"
+          [ -s "$plan" ] || echo "No plan could be made. The job's log says why." > "$plan"
+          printf '%s\n%s\n\nFor %s.\n' "$MARK" "$(cat "$plan")" "$COMMIT" > "$comment"
+          # All workflows comment as one user, so the mark tells ours from theirs.
+          issues="repos/$GITHUB_REPOSITORY/issues"
+          ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("'"$MARK"'"))) | .id'
+          id=$(gh api --paginate "$issues/$NUMBER/comments" --jq "$ours" | tail -n 1)
+          if [ -n "$id" ]; then
+            gh api --silent --method PATCH "$issues/comments/$id" --field "body=@$comment"
+          else
+            gh api --silent --method POST "$issues/$NUMBER/comments" --field "body=@$comment"
+          fi
 
   deploy:
     if: github.event_name == 'push'
