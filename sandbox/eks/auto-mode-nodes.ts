@@ -1,5 +1,6 @@
 import { parsePrincipal } from '../aws/arns';
-import { defineKind } from '../kubernetes/definitions';
+import type { KubernetesClient } from '../kubernetes/client';
+import { defineKind, type Kind } from '../kubernetes/definitions';
 import { removeNodes, syncNodes } from '../kubernetes/nodes';
 import { COMPUTE_TYPE, type Pod, type Resource, type Taint, tolerates } from '../kubernetes/objects';
 import { admitRole, AUTO_NODE_POLICY, releaseRole } from './access';
@@ -30,21 +31,33 @@ export async function applyAutoMode(cluster: Cluster, formerRole?: string): Prom
   const { client } = cluster.controlPlane;
   const { enabled, nodePools = [], nodeRoleArn } = cluster.description.computeConfig ?? {};
   if (formerRole) releaseRole(cluster, formerRole);
-  if (enabled) for (const kind of [POOL, CLASS, INGRESS_PARAMETERS, BINDING]) await defineKind(client, kind);
-  if (nodeRoleArn) {
-    admitRole(cluster, nodeRoleArn, 'EC2');
-    const header = { apiVersion: `${CLASS.group}/v1`, kind: CLASS.kind, metadata: { name: 'default' } };
-    await client.send('POST', CLASSES, { ...header, spec: { role: parsePrincipal(nodeRoleArn)?.name } }, [409]);
-  } else if (formerRole) await client.send('DELETE', `${CLASSES}/default`, undefined, [404]);
-  for (const [name, taints] of formerRole || nodeRoleArn ? Object.entries(BUILT_IN_TAINTS) : []) {
-    const spec = {
-      template: { spec: { taints, nodeClassRef: { group: CLASS.group, kind: CLASS.kind, name: 'default' } } },
-    };
-    const pool = { apiVersion: `${POOL.group}/v1`, kind: POOL.kind, metadata: { name }, spec };
-    if (nodePools.includes(name)) await client.send('POST', POOLS, pool, [409]);
-    else await client.send('DELETE', `${POOLS}/${name}`, undefined, [404]);
+  if (nodeRoleArn) admitRole(cluster, nodeRoleArn, 'EC2');
+  if (enabled) await Promise.all([POOL, CLASS, INGRESS_PARAMETERS, BINDING].map((kind) => defineKind(client, kind)));
+  if (formerRole || nodeRoleArn) {
+    const role = nodeRoleArn && parsePrincipal(nodeRoleArn)?.name;
+    const nodeClassRef = { group: CLASS.group, kind: CLASS.kind, name: 'default' };
+    // All at once, as the API server holds back each object of a new kind for two seconds.
+    await Promise.all([
+      keep(client, CLASS, 'default', role ? { role } : undefined),
+      ...Object.entries(BUILT_IN_TAINTS).map(([name, taints]) =>
+        keep(
+          client,
+          POOL,
+          name,
+          nodePools.includes(name) ? { template: { spec: { taints, nodeClassRef } } } : undefined,
+        ),
+      ),
+    ]);
   }
   await syncAutoNodes(cluster);
+}
+
+/** Creates an object unless it exists, or without a `spec` deletes it. */
+function keep(client: KubernetesClient, type: Kind, name: string, spec?: object): Promise<void> {
+  const apiVersion = `${type.group}/${type.version}`;
+  const collection = `/apis/${apiVersion}/${type.plural}`;
+  if (!spec) return client.send('DELETE', `${collection}/${name}`, undefined, [404]);
+  return client.send('POST', collection, { apiVersion, kind: type.kind, metadata: { name }, spec }, [409]);
 }
 
 /** A pool gets a node in each zone once a pod is pending that it can take, and keeps them for as long as it exists. */

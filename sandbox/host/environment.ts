@@ -24,6 +24,9 @@ export function withoutCredentials(base: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 export async function toolEnvironment(progress?: Progress): Promise<NodeJS.ProcessEnv> {
   await ensureTools(['terraform', 'providers'], progress);
   return {
+    // Terraform and its providers live for seconds, and would spend a fifth of them collecting garbage.
+    GOGC: '400',
+    GOMEMLIMIT: '1GiB',
     ...withoutCredentials(process.env),
     PATH: searchPath(await toolDirectory('terraform')),
     TF_CLI_CONFIG_FILE: cliConfigFile(toolPrefix('providers')),

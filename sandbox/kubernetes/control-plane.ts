@@ -89,8 +89,6 @@ export class ControlPlane {
       'initial-advertise-peer-urls': peerUrl,
       'initial-cluster': `default=${peerUrl}`,
       'unsafe-no-fsync': true,
-      // This etcd is too old to report progress on request, and without any the API server fails new watches.
-      'experimental-watch-progress-notify-interval': '250ms',
     });
     await this.etcd.ready(async () => (await fetch(`${this.etcdUrl}/health`)).ok);
   }
@@ -160,6 +158,8 @@ export class ControlPlane {
       'service-account-issuer': this.options.issuer,
       'service-account-key-file': this.file('service-accounts.key'),
       'service-account-signing-key-file': this.file('service-accounts.key'),
+      // The cache needs etcd to report progress, which this one does only on a timer, at a sixth of a core.
+      'watch-cache': false,
       'allow-privileged': true,
       'token-auth-file': this.file('tokens.csv'),
       'authentication-token-webhook-config-file': this.file('authenticate.json'),

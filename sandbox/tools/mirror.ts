@@ -7,6 +7,10 @@ import { PROVIDERS } from './catalog';
 const TERRAFORM_HOST = 'registry.terraform.io';
 const OPENTOFU_HOST = 'registry.opentofu.org';
 
+/** Providers write their whole trace unless told otherwise, for Terraform to parse and drop. */
+const LOGGERS = ['SDK', 'SDK_PROTO', 'SDK_FRAMEWORK', 'SDK_HELPER_SCHEMA', 'SDK_MUX', 'PROVIDER_AWS'];
+const QUIET = `[ -n "$TF_LOG$TF_LOG_PROVIDER" ] || export ${LOGGERS.map((name) => `TF_LOG_${name}=off`).join(' ')}`;
+
 export function cliConfigFile(prefix: string): string {
   return path.join(prefix, 'terraformrc');
 }
@@ -26,7 +30,7 @@ export function buildMirror(prefix: string): void {
         const target = path.join(mirror, host, source, version, platform);
         fs.mkdirSync(target, { recursive: true });
         for (const file of fs.readdirSync(path.join(installed, platform))) {
-          const script = `#!/bin/sh\nexec ${quote(path.join(installed, platform, file))} "$@"\n`;
+          const script = `#!/bin/sh\n${QUIET}\nexec ${quote(path.join(installed, platform, file))} "$@"\n`;
           fs.writeFileSync(path.join(target, file), script, { mode: 0o755 });
         }
       }

@@ -59,7 +59,9 @@ beforeAll(async () => {
     roleArns: ['arn:aws:iam::444455556666:role/foreign'],
     roles: [...USES, 'cluster' as const].map((use) => ({ arn: role(use), uses: [use] })),
   });
-  [eks, ec2, iam] = [EKS, EC2, IAM].map((Client) => new Client(sandbox.awsConfig(REGION))) as never;
+  [eks, ec2, iam] = [EKS, EC2, IAM].map(
+    (Client) => new Client({ ...sandbox.awsConfig(REGION), maxAttempts: 1 }),
+  ) as never;
   const { Subnets } = await ec2.describeSubnets();
   const { VpcId } = Subnets[0];
   publicSubnets = Subnets.filter((subnet) => /az[12]$/.test(subnet.AvailabilityZoneId)).map(({ SubnetId }) => SubnetId);
