@@ -11,8 +11,8 @@ from moto.iam.models import iam_backends
 from moto.utilities.utils import get_partition
 
 FORGOTTEN = [
-    "AvailabilityZoneDistribution", "CapacityRebalance", "DefaultCooldown", "DefaultInstanceWarmup",
-    "InstanceMaintenancePolicy", "MaxInstanceLifetime", "TerminationPolicies",
+    "AvailabilityZoneDistribution", "CapacityRebalance", "CapacityReservationSpecification", "DefaultCooldown",
+    "DefaultInstanceWarmup", "InstanceMaintenancePolicy", "MaxInstanceLifetime", "TerminationPolicies",
 ]
 DISTRIBUTION = {
     "OnDemandAllocationStrategy": "prioritized",
@@ -88,6 +88,12 @@ def profile_role(group, version):
     raise ValidationError(f"The launch template's instance profile was not found: {wanted}")
 
 
+def sized(mapping):
+    # The image's root volume has the size of its snapshot, unless the template gives another.
+    is_root = mapping["DeviceName"] == "/dev/xvda"
+    return {**mapping, "Ebs": {"VolumeSize": 20, **mapping.get("Ebs", {})}} if is_root else mapping
+
+
 def launch(self, count, tags):
     if not self.ec2_launch_template or not self.vpc_zone_identifier:
         return launch_from_configuration(self, count, tags)
@@ -99,6 +105,7 @@ def launch(self, count, tags):
     role = profile_role(self, version)
     subnets = self.vpc_zone_identifier.split(",")
     template = {"LaunchTemplateId": version.template.id, "Version": str(version.number)}
+    mappings = version.data.get("BlockDeviceMappings") or [{"DeviceName": "/dev/xvda"}]
     for _ in range(count):
         [instance] = self.ec2_backend.run_instances(
             version.image_id, 1, version.user_data, [],
@@ -108,6 +115,7 @@ def launch(self, count, tags):
             region_name=self.region,
             tags={"instance": {**tags, ASG_NAME_TAG: self.name}},
             launch_template=template,
+            block_device_mappings=[sized(mapping) for mapping in mappings],
             subnet_id=subnets[len(self.instance_states) % len(subnets)],
         ).instances
         instance.autoscaling_group = self
@@ -157,6 +165,9 @@ AutoScalingResponse.update_auto_scaling_group = update_whole_group
 AutoScalingResponse.start_instance_refresh = start_instance_refresh
 AutoScalingResponse.cancel_instance_refresh = cancel_instance_refresh
 AutoScalingResponse.describe_instance_refreshes = lambda self: ActionResult({"InstanceRefreshes": named_group(self).refreshes})
+# AWS reports these of every group. Without them, the provider plans them as unknown at each update.
+FakeAutoScalingGroup.availability_zone_distribution = {"CapacityDistributionStrategy": "balanced-best-effort"}
+FakeAutoScalingGroup.capacity_reservation_specification = {"CapacityReservationPreference": "default"}
 FakeAutoScalingGroup.refreshes = []
 FakeAutoScalingGroup.update = update_keeping_policy
 FakeAutoScalingGroup.replace_autoscaling_group_instances = launch
