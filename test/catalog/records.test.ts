@@ -87,6 +87,15 @@ test.each(['cert-manager', 'external-secrets', 'argo-cd', 'metrics-server'])('%s
   expect(modelOf(name, {}).role).toBeUndefined();
 });
 
+test.each([...ENTRIES.keys()].filter((name) => ENTRIES.get(name).chart && name !== 'nvidia-device-plugin'))(
+  "%s's pods restart when its role changes",
+  (name) => {
+    const roleArn = 'arn:aws:iam::111122223333:role/own';
+    const { values } = modelOf(name, { ...LINES[name], roleArn });
+    expect(JSON.stringify(values)).toContain(`"podAnnotations":{"eks-kit/role":"pod-identity ${roleArn}"}`);
+  },
+);
+
 const IRSA = { annotations: { 'eks.amazonaws.com/role-arn': expect.stringContaining(':role/demo-') } };
 
 test.each<[string, object, object]>([
@@ -95,6 +104,7 @@ test.each<[string, object, object]>([
   ['metrics-server', FARGATE, { containerPort: 10251 }],
   ['aws-load-balancer-controller', FARGATE, { defaultTargetType: 'ip', region: 'us-east-1', serviceAccount: IRSA }],
   ['aws-load-balancer-controller', ISOLATED, { enableShield: false, enableWaf: false, enableWafv2: false }],
+  ['karpenter', { network: { podCidr: '100.64.0.0/16' } }, { settings: { reservedENIs: '1' } }],
   ['karpenter', ISOLATED, { settings: { isolatedVPC: true } }],
   ['cluster-autoscaler', ISOLATED, { extraArgs: { 'aws-use-static-instance-list': true } }],
   ['cluster-autoscaler', { version: '1.34' }, { image: { tag: expect.stringMatching(/^v1\.34\./) } }],

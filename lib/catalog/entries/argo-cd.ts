@@ -11,5 +11,8 @@ export const argoCd: CatalogEntry = {
   namespace: 'argocd',
   serviceAccount: 'argocd-application-controller',
   // Argo CD's own CLI and manual expect names like argocd-server.
-  values: ({ serviceAccount }) => ({ fullnameOverride: 'argocd', controller: { serviceAccount } }),
+  values: ({ serviceAccount, podAnnotations }) => ({
+    fullnameOverride: 'argocd',
+    controller: { serviceAccount, podAnnotations },
+  }),
 };

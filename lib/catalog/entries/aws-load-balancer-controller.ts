@@ -11,12 +11,13 @@ export const awsLoadBalancerController: CatalogEntry = {
   providedByAutoMode: true,
   clusterScoped: ['IngressClassParams.elbv2.k8s.aws'],
   permissions: ({ partition }) => ({ statements: loadBalancerStatements(partition) }),
-  values: ({ clusterName, region, vpcId, serviceAccount, isolated, ipv6, onFargate }) => ({
+  values: ({ clusterName, region, vpcId, serviceAccount, podAnnotations, isolated, ipv6, onFargate }) => ({
     clusterName,
     // Pods cannot ask the instance metadata service for these.
     region,
     vpcId,
     serviceAccount,
+    podAnnotations,
     // Otherwise each upgrade of the release makes a new certificate, which the running pods do not serve at once.
     keepTLSSecret: true,
     podDisruptionBudget: { maxUnavailable: 1 },

@@ -36,8 +36,9 @@ export const certManager: CatalogEntry = {
         allow('route53:ListHostedZonesByName'),
       ],
     },
-  values: ({ region, onFargate, serviceAccount }) => ({
+  values: ({ region, onFargate, serviceAccount, podAnnotations }) => ({
     serviceAccount,
+    podAnnotations,
     crds: { enabled: true },
     extraEnv: [{ name: 'AWS_REGION', value: region }],
     // On Fargate the kubelet has the default port, 10250.

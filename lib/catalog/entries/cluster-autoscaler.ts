@@ -42,12 +42,13 @@ export const clusterAutoscaler: CatalogEntry = {
       }),
     ],
   }),
-  values: ({ clusterName, region, kubernetesVersion, isolated, serviceAccount }) => ({
+  values: ({ clusterName, region, kubernetesVersion, isolated, serviceAccount, podAnnotations }) => ({
     fullnameOverride: 'cluster-autoscaler',
     autoDiscovery: { clusterName },
     awsRegion: region,
     ...(kubernetesVersion in IMAGE_TAGS && { image: { tag: IMAGE_TAGS[kubernetesVersion] } }),
     rbac: { serviceAccount },
+    podAnnotations,
     extraArgs: { 'balance-similar-node-groups': true, ...(isolated && { 'aws-use-static-instance-list': true }) },
   }),
   endpoints: () => ['autoscaling', 'ec2', 'eks'],

@@ -20,8 +20,9 @@ export const externalDns: CatalogEntry = {
       allow('route53:ListHostedZones'),
     ],
   }),
-  values: ({ clusterName, region, options, serviceAccount }) => ({
+  values: ({ clusterName, region, options, serviceAccount, podAnnotations }) => ({
     serviceAccount,
+    podAnnotations,
     provider: { name: 'aws' },
     env: [{ name: 'AWS_REGION', value: region }],
     // It touches only records that carry this id, and clusters in two regions may share a name.

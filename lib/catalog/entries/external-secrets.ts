@@ -22,8 +22,9 @@ export const externalSecrets: CatalogEntry = {
     const statements = readStatements(context);
     return statements.length > 0 ? { statements } : undefined;
   },
-  values: ({ onFargate, serviceAccount }) => ({
+  values: ({ onFargate, serviceAccount, podAnnotations }) => ({
     serviceAccount,
+    podAnnotations,
     // On Fargate the kubelet has the default port, 10250.
     ...(onFargate && { webhook: { port: 10260 } }),
   }),

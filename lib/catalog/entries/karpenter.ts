@@ -37,8 +37,9 @@ export const karpenter: CatalogEntry = {
     'NodePool.karpenter.sh',
   ],
   permissions: (context) => ({ statements: karpenterStatements(context) }),
-  values: ({ clusterName, region, isolated, provisioning, serviceAccount }) => ({
+  values: ({ clusterName, region, isolated, customNetworking, provisioning, serviceAccount, podAnnotations }) => ({
     serviceAccount,
+    podAnnotations,
     // It must start while CoreDNS waits for the nodes that it launches.
     dnsPolicy: 'Default',
     controller: {
@@ -46,7 +47,13 @@ export const karpenter: CatalogEntry = {
       // Fargate sizes the pod by these.
       resources: { requests: { cpu: '500m', memory: '1Gi' } },
     },
-    settings: { clusterName, eksControlPlane: true, interruptionQueue: provisioning.queueName, isolatedVPC: isolated },
+    settings: {
+      clusterName,
+      eksControlPlane: true,
+      interruptionQueue: provisioning.queueName,
+      isolatedVPC: isolated,
+      ...(customNetworking && { reservedENIs: '1' }),
+    },
   }),
   objects: defaultNodePool,
   endpoints: () => ['ec2', 'eks', 'sqs', 'ssm'],

@@ -9,8 +9,9 @@ export const metricsServer: CatalogEntry = {
     supports: supportBy(['3.13', 31], ['3.12', 27]),
   },
   namespace: 'kube-system',
-  values: ({ onFargate, serviceAccount }) => ({
+  values: ({ onFargate, serviceAccount, podAnnotations }) => ({
     serviceAccount,
+    podAnnotations,
     // On Fargate the kubelet has the default port, 10250.
     ...(onFargate && { containerPort: 10251 }),
   }),
