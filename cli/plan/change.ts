@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { MARK_PREFIX } from '../../lib/model/workloads/charts';
 import { changesOf, isBookkeeping, type PlanJson, type PlannedChange } from '../upgrade/plan';
 
 export const UNKNOWN = '(known after the deploy)';
@@ -88,7 +89,7 @@ export function readChanges({ resource_changes: all = [] }: FullPlan): Change[] 
 /** An object's wait, a release's record, or the tag that says that a catalogue entry is installed. */
 function isCompanion({ type, name, before, after }: PlannedChange): boolean {
   const { apply_only: applyOnly, key } = { ...after, ...before };
-  if (type === 'aws_ec2_tag') return String(key).startsWith('eks-kit/installed/');
+  if (type === 'aws_ec2_tag') return String(key).startsWith(MARK_PREFIX);
   // An object of the kind Wait has such a name too.
   const isWait = /^wait_.*_[0-9a-f]{8}$/.test(name) && applyOnly === true;
   return type === 'kubectl_manifest' && (isWait || /^release_.*_(mark|recover)$/.test(name));

@@ -2,15 +2,13 @@ import { DataAwsSecurityGroup } from '@cdktf/provider-aws/lib/data-aws-security-
 import { Ec2Tag } from '@cdktf/provider-aws/lib/ec2-tag';
 import type { Construct } from 'constructs';
 import type { ClusterModel } from '../model/cluster';
-import type { ChartModel } from '../model/workloads/charts';
+import { MARK_PREFIX, type ChartModel } from '../model/workloads/charts';
 import { declare, nameIn } from '../terraform/addresses';
 import { forEach, rule } from '../terraform/blocks';
 import { expression } from '../terraform/text';
 
 // The cluster stack deploys first and cannot see into Kubernetes, so it would take a removed entry's role from a
 // controller that has yet to clean up. The platform stack therefore tags the cluster's security group while one runs.
-
-const TAG_PREFIX = 'eks-kit/installed/';
 
 /** `live` is the address of the cluster's data source. The tag must outlast the release. */
 export function markInstalled(
@@ -21,15 +19,15 @@ export function markInstalled(
   const resourceId = expression(`${live}.vpc_config[0].cluster_security_group_id`);
   return declare(scope, Ec2Tag, nameIn(scope, 'installed', entry), {
     resourceId,
-    key: TAG_PREFIX + entry,
+    key: MARK_PREFIX + entry,
     value: owner,
   });
 }
 
 /** `clusters` is a list with the live cluster, or with none. */
 export function guardInstalled(scope: Construct, { catalog, owner }: ClusterModel, clusters: string): void {
-  const declared = JSON.stringify(catalog.map(({ name }) => TAG_PREFIX + name));
-  const removed = `[for key, owner in self.tags : basename(key) if startswith(key, "${TAG_PREFIX}") && owner == "${owner}" && !contains(${declared}, key)]`;
+  const declared = JSON.stringify(catalog.map(({ name }) => MARK_PREFIX + name));
+  const removed = `[for key, owner in self.tags : basename(key) if startswith(key, "${MARK_PREFIX}") && owner == "${owner}" && !contains(${declared}, key)]`;
   const message =
     `Still installed, but gone from catalog: \${join(", ", ${removed})}. Without its role it could not clean up. ` +
     'Put it back with install: false, deploy both stacks, and then remove it.';

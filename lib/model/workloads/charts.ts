@@ -39,6 +39,9 @@ export const chartSchema = z.strictObject({
   after: afterSchema,
 });
 
+/** What the AWS tag for a chart's `mark` starts with. */
+export const MARK_PREFIX = 'eks-kit/installed/';
+
 export interface ChartModel extends Step {
   readonly place: Place;
   readonly source: ChartSource;
