@@ -84,9 +84,12 @@ describe('images and templates', () => {
 describe('boot settings', () => {
   refuses([
     [group({ kubelet: { evictonHard: {} } }), /Did you mean "evictionHard"/],
+    [group({ kubelet: { podPidsLimit: '4096' } }), /podPidsLimit: Expected a number/],
+    [group({ kubelet: { shutdownGracePeriod: 30 } }), /shutdownGracePeriod: Expected text/],
+    [group({ kubelet: { imageGCHighThresholdPercent: 'high' } }), /Expected a number/],
     [group({ kubelet: { maxPods: 20 } }), /Set maxPods beside kubelet/],
     [group({ kubelet: { evictionSoft: { 'memory.available': '1Gi' } } }), /soft limit that has no grace period/],
-    [group({ kubelet: { imageGCHighThresholdPercent: 70 } }), /LowThresholdPercent \(80\) is not below/],
+    [group({ kubelet: { imageGCHighThresholdPercent: 70 } }), /between 80 and 70 percent/],
     [group({ bottlerocket: { motd: 'hello' } }), /the group runs al2023/],
     [group({ maxPods: 300 }), /its own images at most 250 pods/],
     [group({ bootCommands: ['#'.repeat(14_000)] }), /bytes of user data/],

@@ -292,9 +292,9 @@ describe('a cluster without groups', () => {
     expect(after).toMatchObject({ createdAt, computeConfig: { enabled: false } });
     expect(await policiesOf(after.roleArn)).toEqual(['AmazonEKSClusterPolicy']);
     expect(await addons()).toEqual(['coredns']);
-    const pods = await get('/api/v1/namespaces/kube-system/pods?labelSelector=k8s-app%3Dkube-dns');
-    const onFargate = { spec: { nodeName: expect.stringMatching(/^fargate-/) }, status: { phase: 'Running' } };
-    expect(pods).toMatchObject([onFargate, onFargate]);
+    const pods = () => get('/api/v1/namespaces/kube-system/pods?labelSelector=k8s-app%3Dkube-dns');
+    await until(async () => (await pods()).every(({ status }) => status.phase === 'Running'), 'CoreDNS runs');
+    expect((await pods()).map(({ spec }) => spec.nodeName)).toEqual(Array(2).fill(expect.stringMatching(/^fargate-/)));
     expect(await project.changes('cluster')).toEqual([]);
   });
 });
