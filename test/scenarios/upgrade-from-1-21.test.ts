@@ -29,6 +29,7 @@ const project = new Project(clusterName, {
   version: '1.21',
   network: { zones: 2 },
   nodeGroups: { default: { minSize: 1 } },
+  selfManagedGroups: { own: { minSize: 1 } },
   addons: { 'vpc-cni': { prefixDelegation: true } },
   charts: { hello: { path: 'hello', namespace: 'default' } },
   manifests: { shop: { path: 'shop.yaml' } },
@@ -111,6 +112,8 @@ test('once they are fixed, the upgrade deploys them first, and the Ingress keeps
     'UpdateAddon coredns',
   ]);
   expect((await get('/version')).body.minor).toBe('22');
+  const kubelets = (await get('/api/v1/nodes')).body.items.map(({ status }) => status.nodeInfo.kubeletVersion);
+  expect(kubelets).toEqual([expect.stringMatching(/^v1\.22\./), expect.stringMatching(/^v1\.22\./)]);
   expect((await get('/apis/extensions/v1beta1')).status).toBe(404);
   expect((await ingress()).metadata.uid).toBe(uid);
   expect((await get('/apis/rbac.authorization.k8s.io/v1/namespaces/default/roles/hello')).status).toBe(200);
