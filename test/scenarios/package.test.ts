@@ -79,10 +79,6 @@ test("the project deploys in the sandbox, and so do constructs in the user's own
     ),
   });
   beforeDeleting(() => eksKit('sandbox', 'down'));
-  // Node's own removal takes half a minute over these.
-  beforeDeleting(() =>
-    Promise.all(Object.values(projects).map((project) => run('rm', ['-rf', join(project, 'node_modules')]))),
-  );
   await succeed(eksKit('sandbox', 'up'));
   await inSandbox('cdktf', 'deploy', '*', '--auto-approve');
 
