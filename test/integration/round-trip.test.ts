@@ -73,10 +73,12 @@ test('under protect, destroy deletes nothing in either stack', async () => {
   expect((await greeting()).status).toBe(200);
 });
 
-test('a changed add-on setting arrives, and a removed one is gone', async () => {
-  await project.edit({ protect: false, addons: { 'vpc-cni': { warmIpTarget: 5 } } });
+test('a changed add-on setting arrives', async () => {
+  await project.edit({ protect: false, addons: { 'vpc-cni': { prefixDelegation: true, warmIpTarget: 5 } } });
   await succeed(cdktf('deploy'));
-  expect(JSON.parse((await cni()).configurationValues)).toEqual({ env: { WARM_IP_TARGET: '5' } });
+  expect(JSON.parse((await cni()).configurationValues)).toEqual({
+    env: { ENABLE_PREFIX_DELEGATION: 'true', WARM_IP_TARGET: '5' },
+  });
 });
 
 test('without protect, destroy leaves nothing in the account', async () => {

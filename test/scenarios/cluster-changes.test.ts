@@ -16,7 +16,7 @@ const project = new Project('prod', {
   network: { zones: ['us-east-1c', 'us-east-1b'], serviceCidr: '172.20.0.0/16' },
   endpoint: { publicCidrs: ['52.95.0.0/24'] },
   nodeGroups: { general, batch },
-  addons: { 'vpc-cni': { prefixDelegation: true }, 'aws-ebs-csi-driver': { version: 'v1.57.1-eksbuild.1' } },
+  addons: { 'vpc-cni': { warmIpTarget: 5 }, 'aws-ebs-csi-driver': { version: 'v1.57.1-eksbuild.1' } },
 });
 const clusterName = 'prod';
 const ec2 = () => new EC2(project.sandbox.awsConfig(REGION));
