@@ -1,4 +1,4 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- loaded on use so that --help is quick; import() would bypass tsx */
+/* eslint-disable @typescript-eslint/no-require-imports -- loaded on use so that --help is quick */
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { Command } from 'commander';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import kit from 'cdktf-eks-kit/package.json';
 
 export const KIT = kit.name;
-export const APP_COMMAND = `node -r ${KIT}/register main.ts`;
+const APP_COMMAND = `node -r ${KIT}/register main.ts`;
 export const IGNORED = ['node_modules/', 'cdktf.out/', '.eks-kit/', '*.tfstate', '*.tfstate.*'];
 
 const TOOLS = ['@types/jest', '@types/node', 'cdktf-cli', 'jest', 'ts-jest', 'typescript'] as const;

@@ -22,7 +22,7 @@ import { subnetAddresses } from './checks/subnet-addresses';
 import { support } from './checks/support';
 import type { Facts } from './facts';
 
-export const CHECKS: readonly Check[] = [
+const CHECKS: readonly Check[] = [
   path,
   config,
   support,

@@ -2,7 +2,7 @@ import satisfies from 'semver/functions/satisfies';
 import type { Identity, TokenPlugin } from '../model/identity';
 
 /** The only credential API that every provider and every usable CLI agree on. */
-export const EXEC_API_VERSION = 'client.authentication.k8s.io/v1beta1';
+const EXEC_API_VERSION = 'client.authentication.k8s.io/v1beta1';
 
 export interface Exec {
   readonly apiVersion: string;

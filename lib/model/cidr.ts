@@ -26,7 +26,7 @@ export function prefixOf(cidr: string): number {
   return rangeOf(cidr).prefix;
 }
 
-export function isInside(inner: string, outer: string): boolean {
+function isInside(inner: string, outer: string): boolean {
   const [a, b] = [rangeOf(inner), rangeOf(outer)];
   return a.first >= b.first && a.last <= b.last;
 }
