@@ -1,6 +1,7 @@
 import { kubernetesValue } from '../../lib/files/kubernetes-yaml';
 import { ConfigError } from '../../lib/files/problems';
 import { parseYaml } from '../../lib/files/yaml';
+import { addonOwning } from '../../lib/model/addon-roles';
 import { ADDON_VERSION, CORE_ADDONS } from '../../lib/versions/addons';
 import { byName, unlessEmpty, type Entry } from './draft';
 import { refuseTwins, type Field } from './field';
@@ -9,14 +10,7 @@ import { fromAssociation, roleOf, type Account } from './service-accounts';
 
 type Addon = Entry<'addons'>;
 
-/** The add-ons that the kit gives a role by itself, by their service account. */
-const OWNERS = new Map([
-  ['kube-system/aws-node', 'vpc-cni'],
-  ['kube-system/ebs-csi-controller-sa', 'aws-ebs-csi-driver'],
-  ['kube-system/efs-csi-controller-sa', 'aws-efs-csi-driver'],
-  ['amazon-cloudwatch/cloudwatch-agent', 'amazon-cloudwatch-observability'],
-]);
-
+const WITH_ROLE = /^(vpc-cni|aws-e[bf]s-csi-driver|amazon-cloudwatch-observability)$/;
 const BY_DEFAULT = 'The kit gives the VPC CNI, the CSI drivers and CloudWatch a role by default, and no other add-on.';
 
 /** eksctl often gives an add-on its role as a service account; `accounts` are those that are no add-on's. */
@@ -35,7 +29,7 @@ export function convertAddons(
   applyDefaults(root, addons);
 
   const accounts = allAccounts.filter((account) => {
-    const name = ownerOf(account);
+    const name = addonOwning(account.namespace, account.name);
     const addon = name && (addons.get(name) ?? (name === 'vpc-cni' && {}));
     if (!addon) return true;
     if (addon.roleArn || addon.managedPolicies || addon.statements) account.source.drop(`${name} has a role already.`);
@@ -65,7 +59,7 @@ function applyDefaults(root: Field, addons: Map<string, Addon | false>): void {
 
 function convertAddon(source: Field, name: string, region: string): Addon {
   const automatic = source.at('useDefaultPodIdentityAssociations');
-  if (automatic.flag() && ![...OWNERS.values()].includes(name)) {
+  if (automatic.flag() && !WITH_ROLE.test(name)) {
     automatic.decide(BY_DEFAULT, `Give addons.${name} a serviceAccount and managedPolicies.`);
   }
   return {
@@ -82,14 +76,10 @@ function convertRole(source: Field, region: string): Addon {
   if (association) {
     const account = fromAssociation(association, region);
     const { namespace, name } = account;
-    return { serviceAccount: ownerOf(account) ? undefined : { namespace, name }, ...roleOf(account) };
+    return { serviceAccount: addonOwning(namespace, name) ? undefined : { namespace, name }, ...roleOf(account) };
   }
   const permissions = unlessEmpty(irsaPermissions(source, 'serviceAccountRoleARN', region));
   return permissions ? roleOf({ method: 'irsa', permissions }) : {};
-}
-
-function ownerOf({ namespace, name }: Account): string | undefined {
-  return OWNERS.get(`${namespace}/${name}`);
 }
 
 function versionOf(field: Field): string | undefined {
