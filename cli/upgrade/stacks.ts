@@ -49,7 +49,8 @@ async function refuseTainted(
   changes: readonly PlannedChange[],
 ): Promise<void> {
   const tainted = changes.filter(
-    ({ tainted, type }) => tainted && ['aws_eks_cluster', 'aws_eks_addon', 'helm_release'].includes(type),
+    ({ tainted, type }) =>
+      tainted && ['aws_eks_cluster', 'aws_eks_addon', 'aws_eks_fargate_profile', 'helm_release'].includes(type),
   );
   if (tainted.length === 0) return;
   const failed = (await eks.addons())

@@ -12,6 +12,7 @@ import { fitted } from '../model/names';
 import { addressOf, declare, nameIn } from '../terraform/addresses';
 import { remember, rule } from '../terraform/blocks';
 import { expression, textMap } from '../terraform/text';
+import { keepUnchanged } from './unchanged';
 
 const NODE_POLICIES = ['AmazonEC2ContainerRegistryPullOnly', 'AmazonEKSWorkerNodeMinimalPolicy'];
 
@@ -34,7 +35,13 @@ export class AutoMode extends Construct {
     resource.putComputeConfig({ enabled: true, ...(builtIn && { nodePools, nodeRoleArn: arn }) });
     resource.putStorageConfig({ blockStorage: { enabled: true } });
     resource.kubernetesNetworkConfig.putElasticLoadBalancing({ enabled: true });
-    const needed = [...(this.nodeRole?.attachments ?? []), ...(builtIn ? [this.guardRole(id, arn, live)] : [])];
+    const origin = keepUnchanged(
+      this,
+      nameIn(this, 'auto_mode_role_origin'),
+      nodeRoleArn ? 'a supplied role' : `the kit's role for ${builtIn ? 'built-in pools' : 'pools of your own'}`,
+      `Auto Mode in ${cluster.name} uses \${self.input}, which this change would take from its nodes. Restore autoMode: nodeRoleArn cannot come or go, and without it nodePools cannot become or stop being empty.`,
+    );
+    const needed = [origin, ...(this.nodeRole?.attachments ?? []), ...(builtIn ? [this.guardRole(id, arn, live)] : [])];
     resource.dependsOn = [...(resource.dependsOn ?? []), ...needed.map(addressOf)];
     if (!builtIn) this.admit(id, arn, resource);
   }
@@ -60,7 +67,7 @@ export class AutoMode extends Construct {
    */
   private guardRole(id: string, arn: string, live: LiveCluster): TerraformResource {
     const allowed = JSON.stringify(['', ...(isToken(arn) ? [] : [arn])]);
-    const message = `Auto Mode in ${this.cluster.name} has the node role \${self.input}, and EKS cannot change that. Restore autoMode.nodeRoleArn, or set it to that role.`;
+    const message = `Auto Mode in ${this.cluster.name} has the node role \${self.input}, and EKS cannot change that. Restore autoMode; only if it was turned on outside the kit, set nodeRoleArn to that role.`;
     return remember(this, `${id}_earlier_role`, {
       input: expression(`join("", ${liveSetting(live, 'node_role_arn')})`),
       triggersReplace: arn,

@@ -12,8 +12,10 @@ import { forEach, local, TerraformData } from '../terraform/blocks';
 import { expression, textMap } from '../terraform/text';
 import { holdBack } from './hold-back';
 import { addLaunchTemplate, contentOf, versionInUse } from './launch-template';
+import { watchAddressing } from './max-pods';
 import { addNodeRole } from './node-role';
 import type { Placement } from './placement';
+import { releaseGuard } from './release-guard';
 
 const TAINT_EFFECTS = { NoSchedule: 'NO_SCHEDULE', PreferNoSchedule: 'PREFER_NO_SCHEDULE', NoExecute: 'NO_EXECUTE' };
 
@@ -55,8 +57,8 @@ export class ManagedNodeGroup extends Construct {
     }
 
     const liveGroups = this.liveGroups(id, group.namePrefix, cluster.name, placement.live);
-    const held =
-      version === cluster.version ? undefined : holdBack(this, cluster, group, { id, liveGroups, ...template });
+    const held = version === cluster.version ? [] : holdBack(this, cluster, group, { id, liveGroups, ...template });
+    const precondition = [...held, ...releaseGuard(this, id, group, liveGroups)];
     // The live size, kept within the limits: this undoes no autoscaling, and a replacement starts as large as the old.
     const sizes = `coalescelist([for group in ${liveGroups} : group.scaling_config[0].desired_size], [${group.initialSize}])`;
     const desiredSize = Token.asNumber(expression(`min(${maxSize}, max(${minSize}, ${sizes}...))`));
@@ -82,10 +84,11 @@ export class ManagedNodeGroup extends Construct {
       dependsOn: [...placement.dependsOn, ...attachments],
       lifecycle: {
         createBeforeDestroy: true,
-        precondition: held,
+        precondition: precondition.length > 0 ? precondition : undefined,
         replaceTriggeredBy: group.releaseVersion ? [this.watch(id, template)] : undefined,
       },
     });
+    watchAddressing(this, id, cluster, group, this.resource.id);
   }
 
   private supplied(id: string, { id: templateId, version }: SuppliedTemplate): TemplateInUse {

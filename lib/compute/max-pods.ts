@@ -5,7 +5,7 @@ import type { ClusterModel } from '../model/cluster';
 import { LARGE_NODE_PODS } from '../model/compute/boot';
 import type { GroupModel } from '../model/compute/group';
 import { addressOf, declare } from '../terraform/addresses';
-import { forEach, local, rule } from '../terraform/blocks';
+import { forEach, local, remember, rule, warnUnless } from '../terraform/blocks';
 import { expression } from '../terraform/text';
 
 const SMALL_NODE_PODS = 110;
@@ -32,7 +32,10 @@ export function limitPods(scope: Construct, id: string, cluster: ClusterModel, g
   const types = addressOf(forEach(lookup, `toset(${JSON.stringify(group.instanceTypes)})`));
   const least = (name: string, ofType: string): string =>
     local(scope, `${id}_${name}`, expression(`min([for type in ${types} : ${ofType}]...)`));
-  const slots = `(type.maximum_network_interfaces - ${Number(customNetworking)}) * (type.maximum_ipv4_addresses_per_interface - 1)`;
+  // The CNI uses only the default network card.
+  const onCard =
+    '[for card in type.network_cards : card.maximum_interfaces if card.index == type.default_network_card_index]';
+  const slots = `(coalescelist(${onCard}, [type.maximum_network_interfaces])[0] - ${Number(customNetworking)}) * (type.maximum_ipv4_addresses_per_interface - 1)`;
   const fit = least('pods_that_fit', `${slots} * ${prefixes ? ADDRESSES_PER_PREFIX : 1} + ${PODS_WITHOUT_ADDRESS}`);
   const cap = least('pod_cap', `type.default_vcpus > 30 ? ${LARGE_NODE_PODS} : ${SMALL_NODE_PODS}`);
   if (maxPods === undefined) return { maxPods: Token.asNumber(ref(`min(${fit}, ${cap})`)), preconditions: [] };
@@ -48,4 +51,32 @@ export function limitPods(scope: Construct, id: string, cluster: ClusterModel, g
     `${subject} EKS allows its own images \${${cap}} with that few vCPUs. Lower it, or use a self-managed group.`,
   );
   return { maxPods, preconditions: [...(cluster.network.ipv6 ? [] : [fits]), ...(joins ? [] : [allowed])] };
+}
+
+/** From the fewest pods on a node to the most. */
+const ADDRESSING = ['custom networking', 'single addresses', 'prefix delegation'];
+
+/**
+ * EKS computes max pods when it makes a group, so a later change of the CNI leaves the number behind. Too low wastes
+ * room; too high has pods scheduled that never get an address.
+ */
+export function watchAddressing(
+  scope: Construct,
+  id: string,
+  cluster: ClusterModel,
+  group: GroupModel,
+  liveId: string,
+): void {
+  if (group.boot.joins) return;
+  const { prefixes, customNetworking } = cluster.compute.addressing;
+  const rank = prefixes ? 2 : customNetworking ? 0 : 1;
+  const rankOf = (address: string): string => `index(${JSON.stringify(ADDRESSING)}, ${address}.input)`;
+  const message = (address: string, effect: string): string =>
+    `EKS set the max pods of the group ${group.name} for \${${address}.input}, so with ${ADDRESSING[rank]} ${effect}. Give the group a maxPods, or replace it.`;
+  const byEks = group.boot.maxPods === undefined;
+  const tooHigh = rule(`${rankOf('self')} <= ${rank}`, message('self', 'pods would lack addresses'));
+  const name = `${id}_addressing`;
+  const lifecycle = byEks && rank < 2 ? { postcondition: [tooHigh] } : undefined;
+  const made = addressOf(remember(scope, name, { input: ADDRESSING[rank], triggersReplace: liveId, lifecycle }));
+  if (byEks && prefixes) warnUnless(scope, name, `${rankOf(made)} == ${rank}`, message(made, 'no more pods fit'));
 }

@@ -3,12 +3,12 @@ import { DataAwsSsmParameter } from '@cdktf/provider-aws/lib/data-aws-ssm-parame
 import { EksAccessEntry } from '@cdktf/provider-aws/lib/eks-access-entry';
 import { IamInstanceProfile } from '@cdktf/provider-aws/lib/iam-instance-profile';
 import type { LaunchTemplate } from '@cdktf/provider-aws/lib/launch-template';
-import { Fn } from 'cdktf';
+import { DefaultTokenResolver, Fn, StringConcat, Tokenization } from 'cdktf';
 import { Construct } from 'constructs';
 import type { Role } from '../identity/role';
 import type { ClusterModel } from '../model/cluster';
 import type { SelfManagedGroupModel } from '../model/compute/self-managed-groups';
-import { entriesOf, isToken } from '../model/fields';
+import { entriesOf } from '../model/fields';
 import { fitted } from '../model/names';
 import { addressOf, declare, nameFor, nameIn } from '../terraform/addresses';
 import { remember } from '../terraform/blocks';
@@ -17,6 +17,7 @@ import { imageParameter } from '../versions/images';
 import { addLaunchTemplate, versionInUse } from './launch-template';
 import { addNodeRole } from './node-role';
 import type { Placement } from './placement';
+import { keepUnchanged } from './unchanged';
 
 /** An Auto Scaling group of nodes, with its role, access entry and launch template. */
 export class SelfManagedGroup extends Construct {
@@ -32,13 +33,19 @@ export class SelfManagedGroup extends Construct {
     const namePrefix = `${fitted(`${cluster.name}-${group.name}`, 98)}-`;
     const { role, arn, attachments } = addNodeRole(this, id, cluster, group);
     this.role = role;
-    this.accessEntry = admit(scope, id, arn, cluster, placement);
+    this.accessEntry = admit(scope, role ? id : entryNameOf(scope, arn), arn, cluster, placement);
+    // IAM may take an hour to give running instances another role, and the old one's entry would go at once.
+    const sameRole = keepUnchanged(
+      this,
+      `${id}_role`,
+      group.permissions.roleArn ?? 'a role made by the kit',
+      `The nodes of ${group.name} have \${self.input}, and would be cut off if that changed. Restore roleArn, add a new group with the other role, and then remove this one.`,
+    );
     const profile = declare(this, IamInstanceProfile, id, {
       namePrefix,
       role: role?.role.name ?? Fn.basename(arn),
       tags: textMap(group.tags),
-      // A changed role reaches running nodes at once, so it needs its rights first.
-      dependsOn: [this.accessEntry, ...attachments],
+      dependsOn: [this.accessEntry, sameRole, ...attachments],
     });
     this.launchTemplate = addLaunchTemplate(this, id, cluster, group, placement.controlPlane, {
       imageId: group.amiId ?? this.keepImage(id, group),
@@ -95,17 +102,20 @@ export class SelfManagedGroup extends Construct {
   }
 }
 
-/** Groups that were given one role share its entry. */
+/** Groups that were given one role share its entry. A token is known by the expression behind it. */
+function entryNameOf(scope: Construct, arn: string): string {
+  const resolver = new DefaultTokenResolver(new StringConcat());
+  const source = String(Tokenization.resolve(arn, { scope, resolver, preparing: true }));
+  return nameFor([nameIn(scope, 'node_role'), source.split('/').at(-1)], source);
+}
+
 function admit(
   scope: Construct,
-  id: string,
+  name: string,
   principalArn: string,
   cluster: ClusterModel,
   { controlPlane }: Placement,
 ): EksAccessEntry {
-  const name = isToken(principalArn)
-    ? id
-    : nameFor([nameIn(scope, 'node_role'), principalArn.split('/').at(-1)], principalArn);
   const made = scope.node.tryFindChild(`${EksAccessEntry.name}.${name}`) as EksAccessEntry | undefined;
   const config = { clusterName: controlPlane.name, principalArn, type: 'EC2_LINUX', tags: textMap(cluster.tags) };
   return made ?? declare(scope, EksAccessEntry, name, config);

@@ -1,3 +1,4 @@
+import { IamRole } from '@cdktf/provider-aws/lib/iam-role';
 import { AwsProvider } from '@cdktf/provider-aws/lib/provider';
 import { LocalBackend, TerraformStack, TerraformVariable } from 'cdktf';
 import { Cluster } from 'cdktf-eks-kit';
@@ -87,6 +88,9 @@ describe('boot settings', () => {
     [group({ kubelet: { podPidsLimit: '4096' } }), /podPidsLimit: Expected a number/],
     [group({ kubelet: { shutdownGracePeriod: 30 } }), /shutdownGracePeriod: Expected text/],
     [group({ kubelet: { imageGCHighThresholdPercent: 'high' } }), /Expected a number/],
+    [group({ kubelet: { shutdownGracePeriod: '20s' } }), /must include shutdownGracePeriodCriticalPods/],
+    [group({ kubelet: { shutdownGracePeriod: '1m', shutdownGracePeriodCriticalPods: '1m30s' } }), /must include/],
+    [group({ kubelet: { reservedSystemCPUs: '0', kubeReservedCgroup: '/a' } }), /both this and reservedSystemCPUs/],
     [group({ kubelet: { maxPods: 20 } }), /Set maxPods beside kubelet/],
     [group({ kubelet: { evictionSoft: { 'memory.available': '1Gi' } } }), /soft limit that has no grace period/],
     [group({ kubelet: { imageGCHighThresholdPercent: 70 } }), /between 80 and 70 percent/],
@@ -111,6 +115,12 @@ describe('boot settings', () => {
   test('what EKS does not merge or cap is accepted', () => {
     expect(errorsOf(own({ amiFamily: 'bottlerocket', bottlerocket: { motd: 'a "b"' }, maxPods: 300 }))).toEqual([]);
     expect(errorsOf(al2({ amiId, maxPods: 20 }))).toEqual([]);
+  });
+
+  test("reserved CPUs turn off nodeadm's reserved cgroups", () => {
+    const kubelet = { reservedSystemCPUs: '0-1', shutdownGracePeriod: '1m' };
+    const { settings } = deploymentOf(group({ kubelet })).cluster.nodeGroups[1].boot;
+    expect(settings).toEqual({ ...kubelet, kubeReservedCgroup: '', systemReservedCgroup: '' });
   });
 
   test('an unknown field and a second bootstrap are warned of', () => {
@@ -284,6 +294,12 @@ describe('Auto Mode', () => {
     expect(names({})).toEqual(expect.arrayContaining(['coredns', 'kube-proxy', 'vpc-cni']));
   });
 
+  test('warns that its nodes go into the subnets of the control plane', () => {
+    const network = { ...supplied, controlPlaneSubnetIds: ['subnet-0000000c', 'subnet-0000000d'] };
+    expect(warningsOf({ autoMode: true, network })).toEqual([expect.stringMatching(/not into subnetIds/)]);
+    expect(warningsOf({ autoMode: true, network: supplied })).toEqual([]);
+  });
+
   test('without built-in pools warns of an add-on that would wait for a node', () => {
     const config = {
       nodeGroups: {},
@@ -313,6 +329,20 @@ test('the supplied subnets of every kind are checked', () => {
     ...profile({ subnetIds: ['subnet-0000000f'] }),
   }).cluster;
   expect(locals.eks_nodes_subnet_ids).toEqual([...'cdef'].map((last) => `subnet-0000000${last}`));
+});
+
+test('groups with two tokens for one role share its access entry', () => {
+  const { resource } = snapshot((app) => {
+    const stack = new TerraformStack(app, 'own');
+    new LocalBackend(stack, { path: 'state' });
+    new AwsProvider(stack, 'aws', { region: 'us-east-1' });
+    const shared = new IamRole(stack, 'shared', { assumeRolePolicy: '{}' });
+    new Cluster(stack, 'demo', {
+      ...BASE,
+      selfManagedGroups: { a: { roleArn: shared.arn }, b: { roleArn: shared.arn } },
+    });
+  }).own;
+  expect(Object.values(resource.aws_eks_access_entry).filter(({ type }) => type === 'EC2_LINUX')).toHaveLength(1);
 });
 
 test('ids, ARNs and text may be tokens', () => {

@@ -146,7 +146,6 @@ describe('groups of both kinds and Fargate, in a supplied VPC', () => {
           minSize: 1,
           roleArn: nodeRole,
           labels: { 'a.io/b': 'c' },
-          volumes: { '/dev/xvda': { sizeGiB: 4 } },
         },
       },
       fargateProfiles: { jobs: { selectors: [{ namespace: 'jobs' }] } },
@@ -206,6 +205,17 @@ describe('groups of both kinds and Fargate, in a supplied VPC', () => {
   step(
     'an upgrade refreshes self-managed nodes, a new profile comes first, and Auto Mode comes on in place',
     async () => {
+      const { nodeGroups } = project.settings;
+      const { releaseVersion } = await group('gpu');
+      await project.change({
+        version: '1.36',
+        nodeGroups: { ...nodeGroups, gpu: { ...nodeGroups.gpu, releaseVersion } },
+      });
+      expect(await failure(project.plan('cluster'))).toContain(
+        `gpu cannot keep the release ${releaseVersion} on its way to 1.36: EKS would take 1.0.1`,
+      );
+      project.settings.nodeGroups = nodeGroups;
+
       const { createdAt } = await cluster();
       const { tuned, ...others } = project.settings.nodeGroups;
       const calls = await project.callsDuring(() =>
@@ -232,12 +242,28 @@ describe('groups of both kinds and Fargate, in a supplied VPC', () => {
     },
   );
 
-  step('another node role for Auto Mode, and a rollback ahead of self-managed nodes, fail at plan', async () => {
+  step('changes that would cut nodes off, or replace the cluster, fail at plan', async () => {
     const good = project.settings;
-    await project.change({ autoMode: { nodeRoleArn: nodeRole.replace('by-hand', 'other') } });
-    expect(await failure(project.plan('cluster'))).toMatch(
-      /has the node role arn:\S+mixed-auto-nodes-\S+ and EKS cannot change/,
+    const other = nodeRole.replace('by-hand', 'other');
+    await project.change({ autoMode: { nodeRoleArn: other } });
+    const ofRole = await failure(project.plan('cluster'));
+    expect(ofRole).toMatch(/has the node role arn:\S+mixed-auto-nodes-\S+ and EKS cannot change/);
+    expect(ofRole).toContain("uses the kit's role for built-in pools, which this change would take");
+
+    const { own, rocket } = good.selfManagedGroups;
+    await project.change({
+      ...good,
+      addons: {},
+      selfManagedGroups: { own, rocket: { ...rocket, roleArn: other } },
+      nodeGroups: { ...good.nodeGroups, tuned: { ...good.nodeGroups.tuned, maxPods: 29 } },
+    });
+    const ofNodes = await failure(project.plan('cluster'));
+    expect(ofNodes).toContain(`The nodes of rocket have ${nodeRole}, and would be cut off`);
+    expect(ofNodes).toContain(
+      'the group gpu for prefix delegation, so with single addresses pods would lack addresses',
     );
+    expect(ofNodes).not.toContain('the group tuned');
+
     await project.change({ ...good, version: '1.35', rollbackFrom: '1.36' });
     const output = await failure(project.plan('cluster'));
     expect(output).toContain('These self-managed nodes cannot serve a control plane of 1.35');
@@ -267,16 +293,6 @@ describe('a cluster without groups', () => {
     expect(await project.changes('cluster')).toEqual([]);
   });
 
-  step("without built-in pools admits a role for one's own", async () => {
-    await project.deploy('cluster', { autoMode: { nodePools: [] } });
-    const { computeConfig, arn } = await cluster();
-    expect(computeConfig).toEqual({ enabled: true, nodePools: [] });
-    const principalArn = `arn:aws:iam::${arn.split(':')[4]}:role/bare-${REGION}-auto-nodes`;
-    const granted = await project.eks.listAssociatedAccessPolicies({ clusterName: project.name, principalArn });
-    expect(granted.associatedAccessPolicies).toMatchObject([{ policyArn: expect.stringMatching(/AutoNodePolicy$/) }]);
-    expect(await project.changes('cluster')).toEqual([]);
-  });
-
   step('leaves Auto Mode only when told to, in place; CoreDNS then runs on Fargate', async () => {
     const { createdAt } = await cluster();
     await project.change({
@@ -295,6 +311,16 @@ describe('a cluster without groups', () => {
     const pods = () => get('/api/v1/namespaces/kube-system/pods?labelSelector=k8s-app%3Dkube-dns');
     await until(async () => (await pods()).every(({ status }) => status.phase === 'Running'), 'CoreDNS runs');
     expect((await pods()).map(({ spec }) => spec.nodeName)).toEqual(Array(2).fill(expect.stringMatching(/^fargate-/)));
+    expect(await project.changes('cluster')).toEqual([]);
+  });
+
+  step("can have Auto Mode again, with a role for pools of one's own", async () => {
+    await project.deploy('cluster', { autoMode: { nodePools: [] } });
+    const { computeConfig, arn } = await cluster();
+    expect(computeConfig).toEqual({ enabled: true, nodePools: [] });
+    const principalArn = `arn:aws:iam::${arn.split(':')[4]}:role/bare-${REGION}-auto-nodes`;
+    const granted = await project.eks.listAssociatedAccessPolicies({ clusterName: project.name, principalArn });
+    expect(granted.associatedAccessPolicies).toMatchObject([{ policyArn: expect.stringMatching(/AutoNodePolicy$/) }]);
     expect(await project.changes('cluster')).toEqual([]);
   });
 });

@@ -42,6 +42,17 @@ export function resolveAutoMode(props: Props, cluster: Surroundings, report: Rep
   }
   refuseRepeats(nodePools, here.at('nodePools'));
   checkPartition(nodeRoleArn, cluster.region, here.at('nodeRoleArn'));
+  const { network } = cluster;
+  if (
+    nodePools.length > 0 &&
+    network.kind === 'supplied' &&
+    String(network.controlPlaneSubnetIds) !== String(network.subnetIds)
+  ) {
+    const cause = "Auto Mode's built-in pools put nodes into these subnets, and not into subnetIds.";
+    report
+      .at('network', 'controlPlaneSubnetIds')
+      .warn(cause, 'Remove this key, or use a NodeClass of your own with autoMode.nodePools: [].');
+  }
   if (props.clusterRoleArn) {
     const fix = `See that it trusts EKS with sts:TagSession, and has ${AUTO_MODE_POLICIES.join(', ')}.`;
     report.at('clusterRoleArn').warn('Auto Mode needs more of this role, which the kit does not change.', fix);

@@ -4,7 +4,7 @@ import type { AmiFamily } from '../../versions/images';
 import { freeForm, isToken } from '../fields';
 import { checkPlainData } from '../plain-data';
 import { resolveBottlerocket } from './bottlerocket';
-import { resolveKubelet, type Settings } from './kubelet';
+import { overNodeadm, resolveKubelet, type Settings } from './kubelet';
 
 /** EC2 takes 16 KiB of user data. The rest is for the cluster's certificate and what EKS or the kit adds. */
 const USER_DATA_BYTES = 13 * 1024;
@@ -47,7 +47,8 @@ export function resolveBoot(props: Props, family: AmiFamily, joins: boolean, rep
   const script = resolveScript(bootCommands, report.at('bootCommands'));
   const fields = resolveKubelet(kubelet, report.at('kubelet'));
   const input = { settings: bottlerocket, kubelet: fields, hasCommands: script !== undefined, merged: !joins };
-  const settings = family === 'bottlerocket' ? resolveBottlerocket(input, report) : fields;
+  const settings =
+    family === 'bottlerocket' ? resolveBottlerocket(input, report) : overNodeadm(fields, report.at('kubelet'));
 
   const growth = script && (family === 'bottlerocket' || !travelsAsText(script)) ? 4 / 3 : 1;
   const bytes = Math.ceil(Buffer.byteLength(script ?? '') * growth) + Buffer.byteLength(JSON.stringify(settings));

@@ -17,6 +17,10 @@ const OWN_KEYS = new Map([
 /** The kubelet takes only text as their values, and does not start on `cpu: 1`. */
 const TEXT_MAPS = /^(eviction(Hard|Soft|SoftGracePeriod|MinimumReclaim)|(kube|system|qos)Reserved|.*PolicyOptions)$/;
 
+/** From Kubernetes 1.34. */
+const NODEADM_CRITICAL_PERIOD = '30s';
+const SECONDS: Readonly<Record<string, number>> = { h: 3600, m: 60, s: 1, ms: 0.001 };
+
 const KINDS: Record<FieldKind, z.ZodType> = {
   number: z.number(),
   boolean: z.boolean(),
@@ -37,6 +41,29 @@ export function resolveKubelet(given: Settings, report: Report): Settings {
   });
   if (!Object.values(given).some(isToken)) checkTogether(given, report);
   return Object.fromEntries(settings);
+}
+
+/** Makes the settings agree with those that nodeadm writes beneath them. */
+export function overNodeadm(settings: Settings, report: Report): Settings {
+  const { shutdownGracePeriod: whole, shutdownGracePeriodCriticalPods: critical } = settings;
+  if ((whole ?? critical) !== undefined && secondsOf(critical ?? NODEADM_CRITICAL_PERIOD) > secondsOf(whole ?? '0s')) {
+    const cause = `shutdownGracePeriod must include shutdownGracePeriodCriticalPods, which may be ${NODEADM_CRITICAL_PERIOD} if it is not given.`;
+    report.error(cause, 'Set both; the kubelet does not start otherwise.');
+  }
+  if (!settings.reservedSystemCPUs) return settings;
+  const cgroups = { kubeReservedCgroup: '', systemReservedCgroup: '' };
+  for (const field of Object.keys(cgroups).filter((name) => settings[name])) {
+    report.at(field).error(`The kubelet does not start with both this and reservedSystemCPUs.`, 'Remove one.');
+  }
+  return { ...settings, ...cgroups };
+}
+
+/** Of a Go duration. Anything else is NaN, and so passes every comparison. */
+function secondsOf(duration: unknown): number {
+  const parts =
+    typeof duration === 'string' && /^([\d.]+(ms|[hms]))+$/.test(duration) ? duration.match(/[\d.]+[a-z]+/g) : null;
+  const seconds = (part: string): number => parseFloat(part) * (SECONDS[part.replace(/[\d.]+/, '')] ?? NaN);
+  return parts?.reduce((sum, part) => sum + seconds(part), 0) ?? NaN;
 }
 
 function isField(field: string, report: Report): boolean {
