@@ -24,7 +24,7 @@ export function withoutCredentials(base: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 export async function toolEnvironment(progress?: Progress): Promise<NodeJS.ProcessEnv> {
   await ensureTools(['terraform', 'providers'], progress);
   return {
-    // Terraform and its providers live for seconds, and would spend a fifth of them collecting garbage.
+    // Terraform and its providers live for seconds, so fewer garbage collections are worth some memory.
     GOGC: '400',
     GOMEMLIMIT: '1GiB',
     ...withoutCredentials(process.env),
