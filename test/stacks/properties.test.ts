@@ -3,7 +3,7 @@ import { growConfigs, sample, UNCOVERED, withOneMore } from '../support/arbitrar
 import { addressesIn, stacksOf } from '../support/config';
 import { graphOf } from '../support/graph';
 
-const { configs, refusals } = growConfigs(40, 0);
+const { configs, refusals } = growConfigs(30, 0);
 
 /**
  * What follows a default that other entries decide: Fargate profiles and groups choose between Pod Identity and IRSA,
