@@ -60,7 +60,7 @@ export class ClusterModel extends Target {
     }
     this.rollbackFrom = rollbackFrom;
     this.partition = partitionOf(region);
-    this.owner = `${this.existing ? 'attached' : 'created'} as ${context.name.replace(/[^\w-]/g, '-')}`;
+    this.owner = this.existing ? `attached as ${context.name.replace(/[^\w-]/g, '-')}` : 'creator';
     this.tags = resolveTags({}, props.tags, report.at('tags'));
     this.access = resolveAccess(props, this.identity, report);
 
