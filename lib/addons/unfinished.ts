@@ -16,12 +16,16 @@ export function warnOfUnfinishedAddons(scope: Construct, cluster: ClusterModel, 
   const flags = `--cluster-name ${cluster.name} --region ${region}${profile ? ` --profile ${text(profile)}` : ''}`;
   const commands = cluster.addons
     .filter(({ beforeNodes }) => beforeNodes)
-    .map(({ name }) => `\n  aws eks delete-addon ${flags} --addon-name ${name} --preserve`);
+    // Preserving would keep the add-on's Pod Identity association, and the next create would get 409 for that.
+    .map(
+      ({ name, role }) =>
+        `\n  aws eks delete-addon ${flags} --addon-name ${name}${role?.method === 'pod-identity' ? '' : ' --preserve'}`,
+    );
   warnUnless(
     scope,
     nameIn(scope, 'first_deploy_finished'),
     `!${live.exists} || length(${live.nodeGroupNames}) > 0`,
     'An earlier deploy stopped before it made any nodes. If an add-on is shown as tainted, or fails with ' +
-      `ResourceInUseException, run its command, which leaves its pods running, and deploy again:${commands.join('')}`,
+      `ResourceInUseException, run its command and deploy again:${commands.join('')}`,
   );
 }

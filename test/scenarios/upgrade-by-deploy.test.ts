@@ -31,7 +31,7 @@ test('after a failed first create of the CNI, the retry prints a command after w
   // Terraform creates the replacement of a tainted add-on first, which EKS refuses.
   const output = await failure(project.apply('cluster'));
   expect(output).toContain('Addon vpc-cni already exists');
-  const [command] = /aws eks delete-addon \S+ \S+ \S+ \S+ --addon-name vpc-cni --preserve/.exec(output);
+  const [command] = /aws eks delete-addon \S+ \S+ \S+ \S+ --addon-name vpc-cni( --preserve)?/.exec(output);
   await succeed(run('sh', ['-c', command], { env: project.env }));
   await until(async () => (await cluster()).addons.every(({ name }) => name !== 'vpc-cni'), 'the add-on is gone');
 
