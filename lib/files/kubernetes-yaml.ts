@@ -11,7 +11,12 @@ const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$/;
 const NOT_FINITE = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
 
 /** The documents of a manifest or values file. As in kubectl and Helm, the last of two equal keys wins. */
-export function readKubernetesYaml(file: string, report: Report): Tree[] {
+export function readKubernetesYaml(file: string, report: Report): readonly Tree[] {
+  // The clusters of a fleet often share their files.
+  return report.once(file, () => parse(file, report));
+}
+
+function parse(file: string, report: Report): Tree[] {
   const warn = ({ place, cause, fix }: Problem): void => report.within(() => place).warn(cause, fix);
   const documents = readYaml(file, report.place, (place, firstLine) =>
     warn({ place, cause: `This key is also on line ${firstLine}, and the later one wins.`, fix: 'Remove one.' }),

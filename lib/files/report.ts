@@ -6,7 +6,11 @@ export type Locate = (path: KeyPath) => Place;
 export class Report {
   constructor(
     private readonly locate: Locate = (path) => ({ path }),
-    private readonly found = { errors: new Map<string, Problem>(), warnings: new Map<string, Problem>() },
+    private readonly found = {
+      errors: new Map<string, Problem>(),
+      warnings: new Map<string, Problem>(),
+      results: new Map<string, unknown>(),
+    },
     private readonly muted: (path: KeyPath) => boolean = () => false,
   ) {}
 
@@ -62,6 +66,13 @@ export class Report {
       for (const problem of error.problems) this.add(this.found.errors, problem);
       return undefined;
     }
+  }
+
+  /** Runs a reader once for all views. What it found the first time is in the collection already. */
+  once<T>(key: string, read: () => T): T {
+    const { results } = this.found;
+    if (!results.has(key)) results.set(key, read());
+    return results.get(key) as T;
   }
 
   throwIfFailed(): void {

@@ -195,3 +195,19 @@ describe('the lock', () => {
     ],
   ]);
 });
+
+test('clusters that share a manifest file each get their own objects from it', () => {
+  const cluster = (namespace) => ({
+    region: 'us-east-1',
+    version: '1.36',
+    nodeGroups: { default: {} },
+    manifests: { app: { path: 'app.yaml', namespace, substitute: { WHO: namespace } } },
+  });
+  const { deployments } = load(JSON.stringify({ clusters: { a: cluster('first'), b: cluster('second') } }), {
+    'app.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: app }\ndata: { who: "${WHO}" }\n',
+  });
+  expect(deployments.map(({ platform }) => platform.manifests[0].objects[0].body)).toMatchObject([
+    { metadata: { namespace: 'first' }, data: { who: 'first' } },
+    { metadata: { namespace: 'second' }, data: { who: 'second' } },
+  ]);
+});
