@@ -87,5 +87,6 @@ test('the same name deploys in a second region of the account', async () => {
     [REGION, 'eu-west-1'].map((region) => [clusterName, region, 'ACTIVE']),
   );
   const { Roles } = await new IAM(project.sandbox.awsConfig(REGION)).listRoles({});
-  expect(Roles.filter(({ RoleName }) => RoleName.startsWith('Long_'))).toHaveLength(3);
+  // In each region a role for the nodes and one for the CNI, and in the second one for the control plane.
+  expect(Roles.filter(({ RoleName }) => RoleName.startsWith('Long_'))).toHaveLength(5);
 });
