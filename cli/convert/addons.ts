@@ -1,7 +1,7 @@
 import { kubernetesValue } from '../../lib/files/kubernetes-yaml';
 import { ConfigError } from '../../lib/files/problems';
 import { parseYaml } from '../../lib/files/yaml';
-import { addonOwning } from '../../lib/model/addon-roles';
+import { addonOwning, hasDefaultRole } from '../../lib/model/addon-roles';
 import { ADDON_VERSION, CORE_ADDONS } from '../../lib/versions/addons';
 import { byName, unlessEmpty, type Entry } from './draft';
 import { refuseTwins, type Field } from './field';
@@ -10,7 +10,6 @@ import { fromAssociation, roleOf, type Account } from './service-accounts';
 
 type Addon = Entry<'addons'>;
 
-const WITH_ROLE = /^(vpc-cni|aws-e[bf]s-csi-driver|amazon-cloudwatch-observability)$/;
 const BY_DEFAULT = 'The kit gives the VPC CNI, the CSI drivers and CloudWatch a role by default, and no other add-on.';
 
 /** eksctl often gives an add-on its role as a service account; `accounts` are those that are no add-on's. */
@@ -59,7 +58,7 @@ function applyDefaults(root: Field, addons: Map<string, Addon | false>): void {
 
 function convertAddon(source: Field, name: string, region: string): Addon {
   const automatic = source.at('useDefaultPodIdentityAssociations');
-  if (automatic.flag() && !WITH_ROLE.test(name)) {
+  if (automatic.flag() && !hasDefaultRole(name)) {
     automatic.decide(BY_DEFAULT, `Give addons.${name} a serviceAccount and managedPolicies.`);
   }
   return {

@@ -1,3 +1,4 @@
+import { NODE_POLICIES } from '../../lib/model/compute/group';
 import { unlessEmpty, type Entry } from './draft';
 import type { Field } from './field';
 import { convertPermissions } from './permissions';
@@ -5,7 +6,7 @@ import { convertPermissions } from './permissions';
 const SSM_POLICY = 'AmazonSSMManagedInstanceCore';
 
 /** eksctl wants these listed with any other policy. The kit's node role has them, or the CNI's own role does. */
-const IMPLIED = ['AmazonEKSWorkerNodePolicy', 'AmazonEC2ContainerRegistryPullOnly', 'AmazonEKS_CNI_Policy', SSM_POLICY];
+const IMPLIED = [...NODE_POLICIES, 'AmazonEKS_CNI_Policy', SSM_POLICY];
 
 const OWN_ROLE = 'Give the pods that need it a role under serviceAccounts.';
 const entry = (name: string): string => `Add catalog.${name}, which has a role of its own.`;

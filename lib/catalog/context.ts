@@ -13,10 +13,7 @@ export interface CatalogSurroundings extends RoleSurroundings {
   readonly owner: string;
   readonly existing: boolean;
   readonly tags: Tags;
-  readonly ipv6: boolean;
   readonly network: Topology;
-  readonly isolated: boolean;
-  readonly subnetIds?: readonly string[];
   readonly pins?: Pins;
   readonly nodeGroups: EntryContext['nodeGroups'];
 }
@@ -27,16 +24,19 @@ export function contextOf(
   catalog: readonly string[],
   cluster: CatalogSurroundings,
 ): EntryContext {
-  const { region, tags, existing, isolated, ipv6, subnetIds, nodeGroups, compute } = cluster;
+  const { region, tags, existing, network, nodeGroups, compute } = cluster;
   const nodes = globalName(cluster, `${name}-nodes`);
   return {
-    ...{ region, version, tags, existing, isolated, ipv6, subnetIds, nodeGroups, catalog },
+    ...{ region, version, tags, existing, nodeGroups, catalog },
     clusterName: cluster.name,
     partition: partitionOf(region),
     accountId: ACCOUNT_ID,
     vpcId: VPC_ID,
     kubernetesVersion: cluster.version,
-    customNetworking: 'podCidr' in cluster.network && cluster.network.podCidr !== undefined,
+    isolated: network.isolated,
+    ipv6: network.ipv6,
+    subnetIds: network.kind === 'supplied' ? network.subnetIds : undefined,
+    customNetworking: network.kind === 'new' && network.podCidr !== undefined,
     autoMode: compute.autoMode,
     onFargate: selectorsFor(entry.namespace, compute).length > 0,
     options: Object.fromEntries((entry.options ?? []).map((key) => [key, line[key]])),

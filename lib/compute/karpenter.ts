@@ -9,17 +9,12 @@ import type { CatalogModel } from '../catalog/installer';
 import { Role, trustService } from '../identity/role';
 import { cniGrants } from '../model/addon-roles';
 import type { ClusterModel } from '../model/cluster';
+import { NODE_POLICIES } from '../model/compute/group';
 import { globalName } from '../model/names';
 import { policyDocument } from '../model/permissions';
 import { declare, nameFor, nameIn } from '../terraform/addresses';
 import { encode } from '../terraform/encode';
 import { expression, textMap } from '../terraform/text';
-
-const NODE_POLICIES = [
-  'AmazonEKSWorkerNodePolicy',
-  'AmazonEC2ContainerRegistryPullOnly',
-  'AmazonSSMManagedInstanceCore',
-];
 
 /** The events after which a node is about to go. */
 const INTERRUPTIONS = {
@@ -51,7 +46,7 @@ export class Karpenter extends Construct {
       label: roleName,
       exactName: true,
       trust: trustService('ec2.amazonaws.com'),
-      managedPolicies: [...NODE_POLICIES, ...(cni.managedPolicies ?? [])],
+      managedPolicies: [...NODE_POLICIES, 'AmazonSSMManagedInstanceCore', ...(cni.managedPolicies ?? [])],
       statements: cni.statements?.map((statement) => ({ Effect: 'Allow', ...statement })),
       partition: cluster.partition,
       tags: cluster.tags,

@@ -3,14 +3,14 @@ import { DataAwsSsmParameter } from '@cdktf/provider-aws/lib/data-aws-ssm-parame
 import { EksAccessEntry } from '@cdktf/provider-aws/lib/eks-access-entry';
 import { IamInstanceProfile } from '@cdktf/provider-aws/lib/iam-instance-profile';
 import type { LaunchTemplate } from '@cdktf/provider-aws/lib/launch-template';
-import { DefaultTokenResolver, Fn, StringConcat, Tokenization } from 'cdktf';
+import { Fn } from 'cdktf';
 import { Construct } from 'constructs';
 import type { Role } from '../identity/role';
 import type { ClusterModel } from '../model/cluster';
 import type { SelfManagedGroupModel } from '../model/compute/self-managed-groups';
 import { entriesOf } from '../model/fields';
 import { fitted } from '../model/names';
-import { addressOf, declare, nameFor, nameIn } from '../terraform/addresses';
+import { addressOf, declare, nameFor, nameIn, sourceOf } from '../terraform/addresses';
 import { remember } from '../terraform/blocks';
 import { expression, textMap } from '../terraform/text';
 import { imageParameter } from '../versions/images';
@@ -104,8 +104,7 @@ export class SelfManagedGroup extends Construct {
 
 /** Groups that were given one role share its entry. A token is known by the expression behind it. */
 function entryNameOf(scope: Construct, arn: string): string {
-  const resolver = new DefaultTokenResolver(new StringConcat());
-  const source = String(Tokenization.resolve(arn, { scope, resolver, preparing: true }));
+  const source = sourceOf(scope, arn);
   return nameFor([nameIn(scope, 'node_role'), source.split('/').at(-1)], source);
 }
 

@@ -1,13 +1,13 @@
 import { IamRole } from '@cdktf/provider-aws/lib/iam-role';
 import { IamRolePolicy } from '@cdktf/provider-aws/lib/iam-role-policy';
 import { IamRolePolicyAttachment } from '@cdktf/provider-aws/lib/iam-role-policy-attachment';
-import { DefaultTokenResolver, StringConcat, Tokenization, type TerraformResource } from 'cdktf';
+import type { TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { isToken } from '../model/fields';
 import { fitted } from '../model/names';
 import { policyDocument, type Grants } from '../model/permissions';
 import type { Tags } from '../model/tags';
-import { declare, nameFor } from '../terraform/addresses';
+import { declare, nameFor, sourceOf } from '../terraform/addresses';
 import { encode } from '../terraform/encode';
 import { textMap } from '../terraform/text';
 
@@ -58,7 +58,6 @@ export class Role extends Construct {
   private nameOf(policy: string): string {
     if (/^[\w-]+$/.test(policy)) return policy;
     if (!isToken(policy)) return nameFor([policy.split('/').at(-1)], policy);
-    const resolver = new DefaultTokenResolver(new StringConcat());
-    return nameFor(['policy'], String(Tokenization.resolve(policy, { scope: this, resolver, preparing: true })));
+    return nameFor(['policy'], sourceOf(this, policy));
   }
 }

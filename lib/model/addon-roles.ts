@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Report } from '../files/report';
 import { compareAddonVersions } from '../versions/addons';
 import { partitionOf } from '../versions/regions';
+import type { Topology } from './network';
 import type { Grants } from './permissions';
 import {
   resolveWorkloadRole,
@@ -75,6 +76,10 @@ const CALLERS = new Map<string, Caller>([
   ],
 ]);
 
+export function hasDefaultRole(addon: string): boolean {
+  return CALLERS.has(addon);
+}
+
 /** The add-on whose service account this is. */
 export function addonOwning(namespace: string, serviceAccount: string): string | undefined {
   return [...CALLERS].find(
@@ -104,7 +109,7 @@ export function resolveAddonRole(
     readonly caller?: Caller;
   },
   props: Props,
-  cluster: RoleSurroundings & { readonly ipv6: boolean },
+  cluster: RoleSurroundings & { readonly network: Topology },
   report: Report,
 ): WorkloadRole | undefined {
   const { name, version, caller: known = CALLERS.get(name) } = addon;
@@ -132,6 +137,6 @@ export function resolveAddonRole(
   const first = FIRST_WITH_POD_IDENTITY.get(name);
   const tooOld = version && first && compareAddonVersions(version, first) < 0;
   const obstacle = tooOld ? `${name} can use Pod Identity from ${first} on.` : undefined;
-  const grants = name === 'vpc-cni' ? cniGrants(cluster.ipv6, cluster.region) : {};
+  const grants = name === 'vpc-cni' ? cniGrants(cluster.network.ipv6, cluster.region) : {};
   return resolveWorkloadRole(props, { ...caller, ...grants, obstacle }, cluster, report);
 }

@@ -66,7 +66,6 @@ export interface AddonModel {
 export interface AddonSurroundings extends RoleSurroundings {
   readonly existing: boolean;
   readonly network: Topology;
-  readonly ipv6: boolean;
   /** There are nodes, or will be, whose networking is not EKS's own as on Fargate and in Auto Mode. */
   readonly ownNodes: boolean;
   readonly pins?: Pins;

@@ -79,9 +79,6 @@ export class ClusterModel extends Target {
       ...{ name, region, version, existing, tags, network, compute, launchesNodes, ownNodes, pins, pinning },
       key: context.name,
       directory: context.directory,
-      ipv6: network.ipv6,
-      isolated: network.isolated,
-      subnetIds: network.kind === 'supplied' ? network.subnetIds : undefined,
       hasNodes: ownNodes || compute.autoMode,
       method: props.workloadIdentity?.method,
     };

@@ -1,4 +1,11 @@
-import { TerraformDataSource, type TerraformElement, type TerraformResource } from 'cdktf';
+import {
+  DefaultTokenResolver,
+  StringConcat,
+  TerraformDataSource,
+  Tokenization,
+  type TerraformElement,
+  type TerraformResource,
+} from 'cdktf';
 import type { Construct } from 'constructs';
 import { shortHash } from '../model/names';
 
@@ -22,6 +29,12 @@ export function nameFor(readable: readonly (string | undefined)[], identity: str
     .toLowerCase()
     .replace(/[^a-z0-9_-]/g, '-');
   return `${words.slice(0, 80)}_${shortHash(identity)}`;
+}
+
+/** Text with each token as the expression behind it, which identifies it in every synth. */
+export function sourceOf(scope: Construct, value: string): string {
+  const resolver = new DefaultTokenResolver(new StringConcat());
+  return String(Tokenization.resolve(value, { scope, resolver, preparing: true }));
 }
 
 type ElementClass<Element, Config> = new (scope: Construct, id: string, config: Config) => Element;

@@ -11,7 +11,7 @@ import { resolveScheduling, schedulingShape, type Scheduling } from './schedulin
 import { resolveSizes, sizesShape, type Sizes } from './sizes';
 import { resolveVolumes, volumesShape, type Volume } from './volumes';
 
-const NODE_POLICIES = ['AmazonEKSWorkerNodePolicy', 'AmazonEC2ContainerRegistryPullOnly'];
+export const NODE_POLICIES = ['AmazonEKSWorkerNodePolicy', 'AmazonEC2ContainerRegistryPullOnly'];
 
 /** The keys that managed and self-managed groups share. */
 export const groupShape = {
